@@ -1,0 +1,23 @@
+import { readFileSync } from "node:fs";
+import { build } from "esbuild";
+
+const manifest: { dependencies: Record<string, string> } = JSON.parse(readFileSync("package.json", "utf8"));
+
+/** Bundles the binary and its threads into `dist/`. Few large files start far faster than many small ones. */
+export async function bundleServer(): Promise<void> {
+  await build({
+    entryPoints: {},
+    outdir: "dist",
+    chunkNames: "chunks/[name]-[hash]",
+    bundle: true,
+    splitting: true,
+    format: "esm",
+    platform: "node",
+    target: "node20",
+    // Only packages with binaries of their own are installed beside the bundle.
+    external: Object.keys(manifest.dependencies),
+    banner: {
+      js: 'import { createRequire as bundledRequire } from "node:module"; const require = bundledRequire(import.meta.url);',
+    },
+  });
+}

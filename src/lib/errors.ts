@@ -1,0 +1,23 @@
+/** A failure that the caller can put right. The server turns it into a reply with this status. */
+export class RequestError extends Error {
+  constructor(
+    readonly status: number,
+    message: string,
+  ) {
+    super(message);
+    this.name = "RequestError";
+  }
+}
+
+export const badRequest = (message: string): RequestError => new RequestError(400, message);
+export const unauthorized = (message: string): RequestError => new RequestError(401, message);
+export const forbidden = (message: string): RequestError => new RequestError(403, message);
+/** The SDKs look for the words "not found". */
+export const notFound = (what: string): RequestError => new RequestError(404, `${what} not found`);
+export const conflict = (message: string): RequestError => new RequestError(409, message);
+export const tooLarge = (message: string): RequestError => new RequestError(413, message);
+export const invalid = (message: string): RequestError => new RequestError(422, message);
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}

@@ -1,0 +1,108 @@
+/**
+ * JSON without loss, at native speed. `JSON.parse` rounds big integers and refuses Python's NaN, so the rare
+ * text that holds either is rewritten first.
+ */
+
+export type JsonObject = Record<string, unknown>;
+
+// Random, so that no user's string can pass for one of our placeholders.
+const marker = `raw-${Math.random().toString(36).slice(2)}${Math.random().toString(36).slice(2)}:`;
+const placeholder = new RegExp(`"${marker}(\\d+)"`, "g");
+let embedded: string[] | null = null;
+
+/** Valid JSON text that `stringifyJson` writes out unchanged: a stored payload, or a number too big to hold. */
+export class RawJson {
+  constructor(readonly text: string) {}
+
+  toJSON(): unknown {
+    return embedded ? marker + (embedded.push(this.text) - 1) : JSON.parse(this.text);
+  }
+
+  toString(): string {
+    return this.text;
+  }
+}
+
+export function rawJson(text: string | null | undefined): RawJson | null {
+  return text == null ? null : new RawJson(text);
+}
+
+export function stringifyJson(value: unknown, indent?: number): string {
+  const texts: string[] = [];
+  embedded = texts;
+  try {
+    const text = JSON.stringify(value, null, indent) ?? "null";
+    return texts.length === 0
+      ? text
+      : text.replace(placeholder, (_, index) => texts[Number(index)] as string);
+  } finally {
+    embedded = null;
+  }
+}
+
+const token = /\\.|"|NaN|-?Infinity|-?\d+(?:\.\d+)?(?:[eE][+-]?\d+)?/g;
+const mayHoldInexactNumber = /(?:^|[:,[\s-])\d(?:\d{15}|[\d.]{22})/;
+
+function replaceBareTokens(text: string, replace: (token: string) => string): string {
+  let inString = false;
+  return text.replace(token, (found) => {
+    if (found === '"') inString = !inString;
+    return inString || found === '"' ? found : replace(found);
+  });
+}
+
+function isInexact(number: string): boolean {
+  if (/^-?\d+$/.test(number)) return !Number.isSafeInteger(Number(number));
+  return number.replace(/[eE].*|\D/g, "").replace(/^0+|0+$/g, "").length > 17;
+}
+
+/** Parses with `JSON.parse`, reading NaN and Infinity as null. The returned text is always valid JSON. */
+export function readJson(text: string): { text: string; value: unknown } {
+  try {
+    return { text, value: JSON.parse(text) };
+  } catch {
+    const finite = replaceBareTokens(text, (found) => (/NaN|Infinity/.test(found) ? "null" : found));
+    return { text: finite, value: JSON.parse(finite) };
+  }
+}
+
+/** Like `readJson`, but a number that a double cannot hold becomes a `RawJson` with the same digits. */
+export function parseJson(source: string): unknown {
+  const { text, value } = readJson(source);
+  if (!mayHoldInexactNumber.test(text)) return value;
+  const marked = replaceBareTokens(text, (found) => (isInexact(found) ? `"${marker}${found}"` : found));
+  if (marked.length === text.length) return value;
+  const holder = [JSON.parse(marked)];
+  for (const container of containers(holder)) {
+    for (const [key, item] of Object.entries(container)) {
+      if (typeof item === "string" && item.startsWith(marker)) {
+        container[key] = new RawJson(item.slice(marker.length));
+      }
+    }
+  }
+  return holder[0];
+}
+
+export function isJsonObject(value: unknown): value is JsonObject {
+  return typeof value === "object" && value !== null && !Array.isArray(value) && !(value instanceof RawJson);
+}
+
+/** Every object and array within a value. A loop, because recursion overflows on deep input. */
+function* containers(root: object): Generator<JsonObject> {
+  const waiting = [root as JsonObject];
+  for (let next = waiting.pop(); next; next = waiting.pop()) {
+    yield next;
+    for (const item of Object.values(next)) {
+      if (typeof item === "object" && item !== null) waiting.push(item as JsonObject);
+    }
+  }
+}
+
+export function isNestedDeeperThan(value: unknown, levels: number): boolean {
+  if (typeof value !== "object" || value === null || value instanceof RawJson) return false;
+  if (levels === 0) return true;
+  for (const item of Array.isArray(value) ? value : Object.values(value)) {
+    if (typeof item === "object" && isNestedDeeperThan(item, levels - 1)) return true;
+  }
+  return false;
+}

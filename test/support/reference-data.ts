@@ -1,0 +1,21 @@
+import { existsSync, readFileSync } from "node:fs";
+import { fileURLToPath } from "node:url";
+
+const folder = fileURLToPath(new URL("../../../shared/", import.meta.url));
+
+/** Guard tests that read reference data with `describe.runIf(hasReferenceData)`. */
+export const hasReferenceData = existsSync(`${folder}data`);
+
+export const referencePath = (name) => folder + name;
+export const readReference = (name) => readFileSync(referencePath(name), "utf8");
+export const readReferenceLines = (name) =>
+  readReference(name)
+    .trim()
+    .split("\n")
+    .map((line) => JSON.parse(line));
+
+export function checkReferenceData() {
+  if (hasReferenceData) return;
+  if (process.env.CI) throw new Error(`CI needs the reference data in ${folder}`);
+  console.warn(`No reference data in ${folder}: the tests that read it are listed below as skipped.`);
+}

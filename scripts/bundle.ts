@@ -1,10 +1,12 @@
 import { readFileSync } from "node:fs";
 import { build } from "esbuild";
+import { bundleSandbox } from "./bundle-sandbox.ts";
 
 const manifest: { dependencies: Record<string, string> } = JSON.parse(readFileSync("package.json", "utf8"));
 
 /** Bundles the binary and its threads into `dist/`. Few large files start far faster than many small ones. */
 export async function bundleServer(): Promise<void> {
+  await bundleSandbox();
   await build({
     entryPoints: {},
     outdir: "dist",

@@ -1,0 +1,61 @@
+import { clamp, type ScoreRange } from "./interval.ts";
+
+export interface Moments {
+  n: number;
+  mean: number;
+  /** The sum of squared distances from the mean. */
+  squares: number;
+}
+
+/** Two passes, so that a large offset costs no digits. The mean of no values is 0: check `n` first. */
+export function momentsOf(values: readonly number[]): Moments {
+  if (values.length === 0) return { n: 0, mean: 0, squares: 0 };
+  let sum = 0;
+  for (const value of values) sum += value;
+  // Rounding would otherwise put the mean of seven times 0.1 beside 0.1.
+  const mean = clamp(sum / values.length, observedRange(values));
+  let squares = 0;
+  for (const value of values) squares += (value - mean) ** 2;
+  return { n: values.length, mean, squares };
+}
+
+/** Welford's (1962) update. */
+export function withValue({ n, mean, squares }: Moments, value: number): Moments {
+  const nextMean = mean + (value - mean) / (n + 1);
+  return { n: n + 1, mean: nextMean, squares: squares + (value - mean) * (value - nextMean) };
+}
+
+export function varianceOf({ n, squares }: Moments): number {
+  return n < 2 ? 0 : squares / (n - 1);
+}
+
+export function standardErrorOf(moments: Moments): number {
+  return Math.sqrt(varianceOf(moments) / moments.n);
+}
+
+export function covarianceOf(first: readonly number[], second: readonly number[]): number {
+  const firstMean = momentsOf(first).mean;
+  const secondMean = momentsOf(second).mean;
+  const products = first.reduce(
+    (sum, value, index) => sum + (value - firstMean) * ((second[index] as number) - secondMean),
+    0,
+  );
+  return products / (first.length - 1);
+}
+
+export function observedRange(...lists: (readonly number[])[]): ScoreRange {
+  let min = Number.POSITIVE_INFINITY;
+  let max = Number.NEGATIVE_INFINITY;
+  for (const values of lists) {
+    for (const value of values) {
+      if (value < min) min = value;
+      if (value > max) max = value;
+    }
+  }
+  return { min, max };
+}
+
+/** The gap below which two values of this size differ only by rounding. */
+export function roundingNoise({ min, max }: ScoreRange): number {
+  return 1e-12 * Math.max(Math.abs(min), Math.abs(max));
+}

@@ -1,0 +1,40 @@
+import { signTestP, tTwoSidedP } from "./distributions.ts";
+import { momentsOf, observedRange, standardErrorOf, varianceOf } from "./moments.ts";
+import type { PairedTest } from "./paired-binary.ts";
+import { tInterval } from "./student.ts";
+
+const mostChangesToEnumerate = 15;
+
+/**
+ * The paired t test, or the exact sign-flip test where few or equal changes make t unreliable. Differences
+ * within `noise` of each other count as equal.
+ */
+export function pairedNumericTest(rawDifferences: readonly number[], noise: number): PairedTest | null {
+  if (rawDifferences.length === 0) return null;
+  const differences = rawDifferences.map((difference) => (Math.abs(difference) > noise ? difference : 0));
+  const changes = differences.filter((difference) => difference !== 0);
+  const increased = changes.reduce((count, change) => (change > 0 ? count + 1 : count), 0);
+  const moments = momentsOf(differences);
+  const counts = { difference: moments.mean, increased, decreased: changes.length - increased };
+  const { min, max } = observedRange(differences);
+  if (max - min <= noise) {
+    const p = signTestP(counts.increased, counts.decreased);
+    return { ...counts, interval: null, variance: 0, p, method: "sign-flip" };
+  }
+  const spread = { ...counts, interval: tInterval(moments), variance: varianceOf(moments) };
+  if (changes.length <= mostChangesToEnumerate) {
+    return { ...spread, p: signFlipP(changes, noise), method: "sign-flip" };
+  }
+  return { ...spread, p: tTwoSidedP(moments.mean / standardErrorOf(moments), moments.n - 1), method: "t" };
+}
+
+/** The share of all sign patterns whose sum is at least as far from zero as the real one (Fisher 1935). */
+function signFlipP(changes: readonly number[], noise: number): number {
+  const observed = Math.abs(changes.reduce((sum, change) => sum + change, 0)) - noise * changes.length;
+  const countExtreme = (index: number, sum: number): number => {
+    const change = changes[index];
+    if (change === undefined) return Math.abs(sum) >= observed ? 1 : 0;
+    return countExtreme(index + 1, sum + change) + countExtreme(index + 1, sum - change);
+  };
+  return countExtreme(0, 0) / 2 ** changes.length;
+}

@@ -3,6 +3,8 @@ export class RequestError extends Error {
   constructor(
     readonly status: number,
     message: string,
+    /** Sent beside the message, for callers that can act on it. */
+    readonly details: Record<string, unknown> = {},
   ) {
     super(message);
     this.name = "RequestError";

@@ -1,0 +1,13 @@
+import type { SchemaWords } from "../dialect.ts";
+import { access } from "./access.ts";
+import { feedback } from "./feedback.ts";
+import { jobs } from "./jobs.ts";
+import { runs } from "./runs.ts";
+
+/** Applied in this order. Append to it; never rename or edit one that has been released. */
+export const migrations: Record<string, (words: SchemaWords) => string[]> = {
+  access,
+  jobs,
+  runs,
+  feedback,
+};

@@ -1,0 +1,57 @@
+/** The far side of a `SqliteConnection`: runs statements on a thread of its own. */
+import { parentPort, workerData } from "node:worker_threads";
+import { DatabaseSync } from "@photostructure/sqlite";
+import type { ThreadOptions, ThreadReply, ThreadRequest } from "./sqlite-connection.ts";
+
+const cachedStatementLimit = 500;
+const { path, writer }: ThreadOptions = workerData;
+const database = new DatabaseSync(path, { timeout: 10_000 });
+
+database.exec(
+  writer
+    ? // Vacuum mode and page size only take hold before the first page is written, so they precede WAL.
+      `pragma page_size = 8192; pragma auto_vacuum = incremental; pragma journal_mode = wal;
+       pragma synchronous = full; pragma wal_autocheckpoint = 4000; pragma journal_size_limit = 67108864;
+       pragma cache_size = -32000; pragma temp_store = memory;`
+    : "pragma query_only = on; pragma cache_size = -16000;",
+);
+
+interface Prepared {
+  statement: ReturnType<typeof database.prepare>;
+  columns: string[];
+}
+
+const statements = new Map<string, Prepared>();
+
+function prepare(sql: string): Prepared {
+  let prepared = statements.get(sql);
+  if (!prepared) {
+    const statement = database.prepare(sql);
+    statement.setReturnArrays(true);
+    prepared = { statement, columns: statement.columns().map((column) => column.name) };
+    if (statements.size >= cachedStatementLimit) statements.clear();
+    statements.set(sql, prepared);
+  }
+  return prepared;
+}
+
+function execute({ sql, parameterSets }: ThreadRequest): ThreadReply {
+  const { statement, columns } = prepare(sql);
+  if (columns.length > 0) return { columns, rows: statement.all(...(parameterSets[0] ?? [])), changes: 0 };
+  let changes = 0;
+  for (const parameters of parameterSets) changes += Number(statement.run(...parameters).changes);
+  return { columns, rows: [], changes };
+}
+
+parentPort?.on("message", (request: ThreadRequest | "close") => {
+  if (request === "close") {
+    database.close();
+    parentPort?.close();
+    return;
+  }
+  try {
+    parentPort?.postMessage(execute(request));
+  } catch (error) {
+    parentPort?.postMessage({ error: (error as Error).message } satisfies ThreadReply);
+  }
+});

@@ -1,0 +1,22 @@
+export const megabyte = 1024 * 1024;
+
+/** Every limit on input. `docs/limits.md` states them for users. */
+export const limits = {
+  /** A request's body, after decompression. */
+  requestBytes: 128 * megabyte,
+  /** One field of a run or example, such as its outputs, or one attachment. */
+  payloadBytes: 32 * megabyte,
+  /** Levels of objects and arrays within a payload. */
+  nesting: 200,
+  /** Runs and scores in one ingest request. */
+  batchRows: 20_000,
+  /** Parts in one multipart request. */
+  multipartParts: 500_000,
+  /** Names of projects, datasets, evaluators and score keys. */
+  nameLength: 500,
+  filterLength: 20_000,
+  filterDepth: 32,
+  filterTerms: 200,
+} as const;
+
+export const formatMegabytes = (bytes: number): string => `${Math.ceil(bytes / megabyte)} MB`;

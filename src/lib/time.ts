@@ -1,0 +1,35 @@
+/** Times are integer microseconds since the epoch, everywhere but on the LangSmith wire. */
+
+export const millisecond = 1000;
+export const second = 1000 * millisecond;
+export const minute = 60 * second;
+export const hour = 60 * minute;
+export const day = 24 * hour;
+
+export const nowMicros = (): number => Date.now() * millisecond;
+
+const isoTime = /^(\d{4}-\d\d-\d\d)(?:[T ](\d\d:\d\d(?::\d\d)?)(?:[.,](\d+))?\s?(Z|[+-]\d\d(?::?\d\d)?)?)?$/i;
+
+/** Reads ISO 8601, where no zone means UTC, or epoch milliseconds. Null if it is neither, or out of range. */
+export function parseTime(value: unknown): number | null {
+  const micros = typeof value === "number" ? Math.round(value * millisecond) : parseIso(value);
+  return Number.isSafeInteger(micros) ? micros : null;
+}
+
+function parseIso(value: unknown): number {
+  const match = typeof value === "string" ? isoTime.exec(value) : null;
+  if (!match) return Number.NaN;
+  const [, date, clock = "00:00", fraction = "", zone = "Z"] = match;
+  const whole = Date.parse(`${date}T${clock}${zone.length === 3 ? `${zone}:00` : zone}`);
+  return whole * millisecond + Number(fraction.slice(0, 6).padEnd(6, "0"));
+}
+
+/** ISO 8601 in UTC, with microseconds. */
+export function formatTime(micros: number): string;
+export function formatTime(micros: number | null): string | null;
+export function formatTime(micros: number | null): string | null {
+  if (micros === null) return null;
+  const seconds = Math.floor(micros / second);
+  const fraction = String(micros - seconds * second).padStart(6, "0");
+  return `${new Date(seconds * 1000).toISOString().slice(0, 19)}.${fraction}Z`;
+}

@@ -1,0 +1,31 @@
+import type { Logger } from "pino";
+import type { Database } from "../db/database.ts";
+import type { Role } from "./permissions.ts";
+import type { Signer } from "./signer.ts";
+
+/** What a process holds once. A feature that keeps state for the process adds it by declaration merging. */
+export interface Services {
+  db: Database;
+  log: Logger;
+  signer: Signer;
+}
+
+/** Services acting for one workspace: what jobs get, and all that most functions need. */
+export interface Scope extends Services {
+  workspace: number;
+}
+
+export interface Actor {
+  /** Stable for one person or key: record it as the author of what they make. */
+  id: string;
+  name: string;
+  role: Role;
+}
+
+/** A request's scope, with who is asking. */
+export interface Context extends Scope {
+  workspaceId: string;
+  actor: Actor;
+  /** Where this server is reached, without a trailing slash, for absolute links. */
+  origin: string;
+}

@@ -1,0 +1,15 @@
+import { forbidden } from "../lib/errors.ts";
+
+/** `ingest` sends traces and scores, `review` labels them, `write` changes the rest, `admin` holds secrets. */
+export type Permission = "read" | "ingest" | "review" | "write" | "admin";
+
+const permissionsByRole = {
+  admin: ["read", "ingest", "review", "write", "admin"],
+} satisfies Record<string, Permission[]>;
+
+export type Role = keyof typeof permissionsByRole;
+
+export function requirePermission(role: Role, permission: Permission): void {
+  if (permissionsByRole[role].includes(permission)) return;
+  throw forbidden(`The ${role} role lacks the ${permission} permission. Ask an administrator for access.`);
+}

@@ -1,0 +1,147 @@
+import { sql } from "kysely";
+import type { Logger } from "pino";
+import { updateRows } from "../db/bulk.ts";
+import type { Database } from "../db/database.ts";
+import type { Sql, Tables } from "../db/tables.ts";
+import { groupBy } from "../lib/collections.ts";
+import { messageOf } from "../lib/errors.ts";
+import { parseJson } from "../lib/json.ts";
+import { nowMicros } from "../lib/time.ts";
+import { backoff } from "./backoff.ts";
+import type { JobKinds } from "./jobs.ts";
+import { type Lease, takeLease } from "./leases.ts";
+import { WorkerLoop } from "./worker-loop.ts";
+
+export interface Jobs<Payload> {
+  workspace: number;
+  payloads: Payload[];
+  /** How often these have failed before. A job that throws is tried again, ever more slowly. */
+  failures: number;
+  signal: AbortSignal;
+  /**
+   * Runs `work` and removes the jobs in one transaction, so that its writes happen exactly once. `work` gets the
+   * payloads still leased, and is not run if there are none. Without a call, the jobs end when the handler does.
+   */
+  finish(work: (tx: Sql, payloads: Payload[]) => Promise<unknown>): Promise<void>;
+}
+
+export interface JobHandler<Payload> {
+  /** Jobs of one workspace handled in one call. 1 unless given. */
+  batch?: number;
+  /** Calls under way at once. 1 unless given. */
+  concurrency?: number;
+  run(jobs: Jobs<Payload>): Promise<void>;
+}
+
+export type JobHandlers = { [Kind in keyof JobKinds]: JobHandler<JobKinds[Kind]> };
+
+type Job = Tables["jobs"];
+
+/** Each kind has its own lane, so that slow jobs never hold up another kind. */
+export function startJobWorker(db: Database, log: Logger, handlers: JobHandlers): WorkerLoop {
+  const lanes = Object.entries<JobHandler<unknown>>(handlers).map(([kind, handler]) => ({
+    kind,
+    handler,
+    free: handler.concurrency ?? 1,
+  }));
+
+  return new WorkerLoop(db, log, async (loop) => {
+    const open = lanes.filter(({ free }) => free > 0);
+    const ready = await readyKinds(
+      db.read,
+      open.map(({ kind }) => kind),
+    );
+    for (const lane of open) {
+      if (!ready.has(lane.kind)) continue;
+      const lease = await takeLease(db, "jobs", sql`kind = ${lane.kind}`, lane.handler.batch ?? 1);
+      if (!lease) continue;
+      lane.free--;
+      loop.spawn(runLease(db, lease, lane.handler, loop.signal).finally(() => lane.free++));
+    }
+  });
+}
+
+async function readyKinds(handle: Sql, kinds: string[]): Promise<Set<string>> {
+  if (kinds.length === 0) return new Set();
+  const { rows } = await sql<{ kind: string }>`
+    with kinds (kind) as (values ${sql.join(kinds.map((kind) => sql`(${sql.lit(kind)})`))})
+    select kind from kinds
+    where exists (select 1 from jobs where jobs.kind = kinds.kind and ready_at <= ${nowMicros()})`.execute(
+    handle,
+  );
+  return new Set(rows.map(({ kind }) => kind));
+}
+
+async function runLease(
+  db: Database,
+  lease: Lease<Job>,
+  handler: JobHandler<unknown>,
+  signal: AbortSignal,
+): Promise<void> {
+  // A job that has failed before runs alone, so that it cannot keep failing its batch.
+  const batches = groupBy(lease.rows, (job) => (job.attempts > 0 ? job.id : job.workspace));
+  const errors: unknown[] = [];
+  try {
+    for (const jobs of batches.values()) {
+      await runBatch(db, lease, jobs, handler, signal).catch(async (error) => {
+        if (!signal.aborted) errors.push(error);
+        await postpone(db, lease, jobs, signal.aborted ? null : messageOf(error));
+      });
+    }
+  } finally {
+    lease.end();
+  }
+  if (errors.length > 0) throw errors[0];
+}
+
+async function runBatch(
+  db: Database,
+  lease: Lease<Job>,
+  jobs: Job[],
+  handler: JobHandler<unknown>,
+  signal: AbortSignal,
+): Promise<void> {
+  const payloadsOf = (some: Job[]): unknown[] => some.map(({ payload }) => parseJson(payload));
+  let finished = false;
+  const finish: Jobs<unknown>["finish"] = async (work) => {
+    await db.write(async (tx) => {
+      const held = await stillHeld(tx, lease, jobs);
+      if (held.length === 0) return;
+      await tx
+        .deleteFrom("jobs")
+        .where(
+          "id",
+          "in",
+          held.map(({ id }) => id),
+        )
+        .execute();
+      await work(tx, payloadsOf(held));
+    });
+    finished = true;
+  };
+  const { workspace, attempts } = jobs[0] as Job;
+  await handler.run({ workspace, payloads: payloadsOf(jobs), failures: attempts, signal, finish });
+  if (!finished) await finish(async () => {});
+}
+
+/** Without an error, the jobs were interrupted by a stop and are ready again at once. */
+function postpone(db: Database, lease: Lease<Job>, jobs: Job[], lastError: string | null): Promise<void> {
+  return db.write(async (tx) => {
+    const changes = (await stillHeld(tx, lease, jobs)).map(({ id, attempts }) => ({
+      id,
+      lease: null,
+      lastError,
+      attempts: lastError === null ? attempts : attempts + 1,
+      readyAt: nowMicros() + (lastError === null ? 0 : backoff(attempts + 1)),
+    }));
+    await updateRows(tx, "jobs", ["id"], changes);
+  });
+}
+
+async function stillHeld(tx: Sql, lease: Lease<Job>, jobs: Job[]): Promise<Job[]> {
+  const held = await lease.confirm(
+    tx,
+    jobs.map(({ id }) => id),
+  );
+  return jobs.filter(({ id }) => held.has(id));
+}

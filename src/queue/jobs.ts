@@ -1,0 +1,40 @@
+import { insertRows } from "../db/bulk.ts";
+import type { Sql } from "../db/tables.ts";
+import { indexBy } from "../lib/collections.ts";
+import { newId } from "../lib/ids.ts";
+import { stringifyJson } from "../lib/json.ts";
+import { nowMicros } from "../lib/time.ts";
+
+/**
+ * Each kind of job and its payload, added by declaration merging where the job is caused. This is how a low
+ * layer sets off a high one: `server/jobs.ts` registers the handlers.
+ */
+// biome-ignore lint/suspicious/noEmptyInterface: features merge their kinds into it
+export interface JobKinds {}
+
+export interface NewJob<Kind extends keyof JobKinds> {
+  payload: JobKinds[Kind];
+  /** Replaces the job of this kind that has the same key. If that one is running, it runs again afterwards. */
+  key?: string;
+  readyAt?: number;
+}
+
+/** Queues jobs in the transaction that causes them, so that both happen or neither does. */
+export function enqueue<Kind extends keyof JobKinds>(
+  tx: Sql,
+  workspace: number,
+  kind: Kind,
+  jobs: NewJob<Kind>[],
+): Promise<void> {
+  const rows = jobs.map(({ payload, key, readyAt }) => ({
+    id: key === undefined ? newId() : `${kind} ${workspace} ${key}`,
+    workspace,
+    kind,
+    payload: stringifyJson(payload),
+    readyAt: readyAt ?? nowMicros(),
+    lease: null,
+    attempts: 0,
+    lastError: null,
+  }));
+  return insertRows(tx, "jobs", [...indexBy(rows, ({ id }) => id).values()], { replaceBy: ["id"] });
+}

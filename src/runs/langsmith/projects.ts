@@ -1,0 +1,191 @@
+import { isDeepStrictEqual } from "node:util";
+import { sql } from "kysely";
+import { z } from "zod";
+import type { Context, Scope } from "../../access/context.ts";
+import { endpoint } from "../../access/endpoint.ts";
+import { contains } from "../../db/filter-sql.ts";
+import { toWireFeedbackStats } from "../../feedback/langsmith/shape.ts";
+import { tallyScores } from "../../feedback/tally.ts";
+import { type JsonObject, parseJson, rawJson } from "../../lib/json.ts";
+import { payloadFromValue } from "../../lib/payload.ts";
+import {
+  id,
+  jsonObject,
+  listOf,
+  name,
+  offsetPaging,
+  queryBoolean,
+  queryJsonObject,
+  wireTime,
+} from "../../lib/schemas.ts";
+import { formatTime } from "../../lib/time.ts";
+import { activityOf } from "../projects/activity.ts";
+import { deleteProject } from "../projects/delete.ts";
+import { changeProject, createProject, ensureProject, getProject } from "../projects/projects.ts";
+import { compileSelection } from "../query/selection.ts";
+import { runStats } from "../query/stats.ts";
+import type { Project } from "../tables.ts";
+import { toWireStats } from "./run-shape.ts";
+
+const changeable = {
+  description: z.string().nullish(),
+  extra: jsonObject.nullish(),
+  end_time: wireTime.nullish(),
+};
+
+const listing = z.object({
+  ...offsetPaging,
+  id: listOf(id).optional(),
+  name: z.string().optional(),
+  name_contains: z.string().optional(),
+  reference_dataset: listOf(id).optional(),
+  reference_free: queryBoolean.optional(),
+  dataset_version: z.string().optional(),
+  metadata: queryJsonObject.optional(),
+  include_stats: queryBoolean.optional(),
+});
+
+const extraText = (extra: JsonObject | null | undefined): string | undefined =>
+  extra ? payloadFromValue(extra, "extra").text : undefined;
+
+export const projectEndpoints = [
+  endpoint({
+    route: "POST /sessions",
+    permission: "ingest",
+    input: z.object({
+      ...changeable,
+      id: id.nullish(),
+      name,
+      start_time: wireTime.nullish(),
+      reference_dataset_id: id.nullish(),
+      num_examples: z.int32().min(0).nullish(),
+      num_repetitions: z.int32().min(1).nullish(),
+      upsert: queryBoolean.nullish(),
+    }),
+    async handler(context, input) {
+      const project = await (input.upsert ? ensureProject : createProject)(context, {
+        id: input.id ?? undefined,
+        name: input.name,
+        description: input.description,
+        extra: extraText(input.extra),
+        datasetId: input.reference_dataset_id,
+        exampleCount: input.num_examples,
+        repetitions: input.num_repetitions,
+        createdAt: input.start_time ?? undefined,
+        endedAt: input.end_time,
+      });
+      return toWireProject(context, project);
+    },
+  }),
+  endpoint({
+    route: "GET /sessions",
+    permission: "read",
+    input: listing,
+    handler: async (context, input) =>
+      toWireProjects(context, await listProjects(context, input), input.include_stats),
+  }),
+  endpoint({
+    route: "GET /sessions/:id",
+    permission: "read",
+    input: z.object({ id, include_stats: queryBoolean.optional() }),
+    handler: async (context, input) =>
+      toWireProject(context, await getProject(context, input.id), input.include_stats),
+  }),
+  endpoint({
+    route: "PATCH /sessions/:id",
+    permission: "write",
+    input: z.object({ ...changeable, id, name: name.nullish() }),
+    async handler(context, input) {
+      const changed = await changeProject(context, await getProject(context, input.id), {
+        name: input.name ?? undefined,
+        description: input.description ?? undefined,
+        extra: extraText(input.extra),
+        endedAt: input.end_time ?? undefined,
+      });
+      return toWireProject(context, changed);
+    },
+  }),
+  endpoint({
+    route: "DELETE /sessions/:id",
+    permission: "write",
+    status: 202,
+    input: z.object({ id }),
+    async handler(context, { id }) {
+      const project = await getProject(context, id);
+      await context.db.write((tx) => deleteProject(tx, project));
+    },
+  }),
+];
+
+async function listProjects({ db, workspace }: Scope, input: z.output<typeof listing>): Promise<Project[]> {
+  let query = db.read
+    .selectFrom("projects")
+    .selectAll()
+    .where("workspace", "=", workspace)
+    .orderBy("createdAt", "desc")
+    .orderBy("serial", "desc");
+  if (input.id) query = query.where("id", "in", input.id);
+  if (input.name !== undefined) query = query.where("name", "=", input.name);
+  if (input.name_contains) query = query.where(contains("name", input.name_contains));
+  if (input.reference_dataset) query = query.where("datasetId", "in", input.reference_dataset);
+  if (input.reference_free !== undefined)
+    query = query.where("datasetId", input.reference_free ? "is" : "is not", null);
+
+  const wanted = Object.entries({
+    ...input.metadata,
+    ...(input.dataset_version && { dataset_version: input.dataset_version }),
+  });
+  if (wanted.length === 0) return query.limit(input.limit).offset(input.offset).execute();
+  const matching = (await query.execute()).filter(({ extra }) => {
+    const { metadata } = parseJson(extra) as { metadata?: JsonObject };
+    return wanted.every(([key, value]) => isDeepStrictEqual(metadata?.[key], value));
+  });
+  return matching.slice(input.offset, input.offset + input.limit);
+}
+
+async function toWireProject(
+  context: Context,
+  project: Project,
+  withStats = false,
+): Promise<JsonObject | undefined> {
+  return (await toWireProjects(context, [project], withStats))[0];
+}
+
+export async function toWireProjects(
+  context: Context,
+  projects: Project[],
+  withStats = false,
+): Promise<JsonObject[]> {
+  const activity = await activityOf(
+    context.db.read,
+    projects.map(({ serial }) => serial),
+  );
+  const present = async (project: Project): Promise<JsonObject> => ({
+    id: project.id,
+    tenant_id: context.workspaceId,
+    name: project.name,
+    description: project.description,
+    extra: rawJson(project.extra),
+    reference_dataset_id: project.datasetId,
+    start_time: formatTime(project.createdAt),
+    end_time: formatTime(project.endedAt),
+    // Always sent: the JS SDK waits on it before comparing experiments.
+    run_count: activity.get(project.serial)?.traceCount ?? 0,
+    last_run_start_time: formatTime(activity.get(project.serial)?.lastTraceTime ?? null),
+    ...(withStats && (await wireStatsOf(context, project))),
+  });
+  return Promise.all(projects.map(present));
+}
+
+async function wireStatsOf({ db, workspace }: Scope, project: Project): Promise<JsonObject> {
+  const stats = await runStats(
+    db.read,
+    compileSelection(workspace, { projects: [project.serial], isRoot: true }),
+  );
+  const summaryScores = await tallyScores(db.read, {
+    from: sql`feedback`,
+    where: sql`run_id is null and project_id = ${project.id} and workspace = ${workspace}`,
+    group: sql`project_id`,
+  });
+  return { ...toWireStats(stats), session_feedback_stats: toWireFeedbackStats(summaryScores) };
+}

@@ -1,0 +1,71 @@
+import { z } from "zod";
+import { operation } from "../access/operation.ts";
+import { notFound } from "../lib/errors.ts";
+import { id } from "../lib/schemas.ts";
+import { findRuns, getRun, loadRuns, whereRuns } from "./query/find.ts";
+import { runOrder } from "./query/order.ts";
+import { runStats } from "./query/stats.ts";
+import { selectionInput, toSelection } from "./selection-input.ts";
+import { statsView, toStatsView } from "./stats-view.ts";
+import { describeRuns, runDetail, runSummary, summarizeRuns } from "./views.ts";
+
+export const runOperations = {
+  list: operation({
+    summary: "List a project's runs, with previews and scores",
+    permission: "read",
+    input: selectionInput.extend({
+      order: runOrder.optional(),
+      limit: z.int().min(1).max(1000).default(50),
+      cursor: z.string().nullish(),
+    }),
+    output: z.object({ runs: z.array(runSummary), nextCursor: z.string().nullable() }),
+    async handler(context, input) {
+      const { runs, nextCursor } = await findRuns(
+        context.db.read,
+        context.workspace,
+        await toSelection(context, input),
+        input,
+      );
+      return { runs: await summarizeRuns(context, runs), nextCursor };
+    },
+  }),
+
+  stats: operation({
+    summary: "Count, time and price a project's runs, and average their scores",
+    permission: "read",
+    input: selectionInput,
+    output: statsView,
+    async handler(context, input) {
+      const { db, workspace } = context;
+      return toStatsView(
+        await runStats(db.read, await whereRuns(db.read, workspace, await toSelection(context, input))),
+      );
+    },
+  }),
+
+  get: operation({
+    summary: "One run, with its inputs and outputs",
+    permission: "read",
+    input: z.object({ id }),
+    output: runDetail,
+    async handler(context, { id }) {
+      const [run] = await describeRuns(context, [await getRun(context.db.read, context.workspace, id)]);
+      if (!run) throw notFound(`Run ${id}`);
+      return run;
+    },
+  }),
+
+  trace: operation({
+    summary: "Every run of a trace, oldest first, without payloads",
+    permission: "read",
+    input: z.object({ id: id.describe("The trace, or any of its runs") }),
+    output: z.object({ traceId: z.string(), runs: z.array(runSummary) }),
+    async handler(context, { id }) {
+      const { db, workspace } = context;
+      const traceId = (await loadRuns(db.read, workspace, { ids: [id] }))[0]?.traceId ?? id;
+      const runs = await summarizeRuns(context, await loadRuns(db.read, workspace, { traceIds: [traceId] }));
+      if (runs.length === 0) throw notFound(`Trace ${id}`);
+      return { traceId, runs };
+    },
+  }),
+};

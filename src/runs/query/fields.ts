@@ -1,0 +1,138 @@
+/** Compiles a filter's leaves against the runs table, under any alias. */
+import { type RawBuilder, sql } from "kysely";
+import {
+  allOf,
+  type Condition,
+  compareColumn,
+  compileFilter,
+  type FieldType,
+  fieldTypes,
+  unknownField,
+} from "../../db/filter-sql.ts";
+import { type Comparison, type Entry, type Filter, filterError } from "../../lib/filter/filter.ts";
+import { millisecond, minute, second } from "../../lib/time.ts";
+import { costUnitsPerDollar } from "../cost.ts";
+import { labelText, tagKey } from "../storage/labels.ts";
+
+const { text, id, time, number } = fieldTypes;
+
+const units: Record<string, number> = { ms: millisecond, s: second, m: minute };
+
+const duration: FieldType = {
+  expected: 'seconds, such as 5 or "5s"',
+  cast: "double precision",
+  read(value) {
+    const match = /^(\d{1,12}(?:\.\d+)?)\s*(ms|s|m)?$/.exec(String(value));
+    return match && Number(match[1]) * (units[match[2] ?? "s"] as number);
+  },
+};
+
+const dollars: FieldType = {
+  ...number,
+  read: (value) =>
+    Math.abs(number.read(value) ?? Number.NaN) < 1e9 ? Math.round(Number(value) * costUnitsPerDollar) : null,
+};
+
+const oneOf = (...options: string[]): FieldType => ({
+  expected: options.join(" or "),
+  read: (value) => options.find((option) => option === String(value).toLowerCase()) ?? null,
+});
+
+const label: FieldType = { expected: "text", read: labelText };
+
+/** Each field's SQL, in which `run.` stands for the table's alias. */
+const fields = new Map<string, [string, FieldType]>(
+  Object.entries({
+    id: ["run.id", id],
+    trace_id: ["run.trace_id", id],
+    parent_run_id: ["run.parent_id", id],
+    reference_example_id: ["run.example_id", id],
+    name: ["run.name", text],
+    run_type: ["run.run_type", { ...text, read: (value) => String(value).toLowerCase() }],
+    status: [
+      "(case when run.error is not null then 'error' when run.end_time is null then 'pending' else 'success' end)",
+      oneOf("success", "error", "pending"),
+    ],
+    error: ["run.error", text],
+    is_root: ["run.is_root", number],
+    start_time: ["run.start_time", time],
+    end_time: ["run.end_time", time],
+    latency: ["(run.end_time - run.start_time)", duration],
+    thread_id: ["run.thread_id", label],
+    user_id: ["run.user_id", label],
+    model: ["run.model", label],
+    total_tokens: ["run.total_tokens", number],
+    prompt_tokens: ["run.input_tokens", number],
+    completion_tokens: ["run.output_tokens", number],
+    total_cost: ["run.total_cost", dollars],
+  } satisfies Record<string, [string, FieldType]>),
+);
+
+const otherFields = [
+  "tags",
+  "metadata_key",
+  "metadata_value",
+  "feedback_key",
+  "feedback_score",
+  "feedback_value",
+];
+
+export function compileComparison(alias: string, comparison: Comparison): Condition {
+  const { field: name, operator, values } = comparison;
+  if (name === "tags") return hasLabel(sql.raw(`${alias}.tag_set`), tagTest(comparison));
+  if (name === "error" && operator === "eq" && typeof values[0] === "boolean") {
+    return sql.raw(`${alias}.error is ${values[0] ? "not " : ""}null`);
+  }
+  const [column, type] = fields.get(name) ?? unknownField(comparison, [...fields.keys(), ...otherFields]);
+  return compareColumn(sql.raw(column.replaceAll("run.", `${alias}.`)), type, comparison);
+}
+
+export function compileEntry(alias: string, entry: Entry): Condition {
+  if (entry.collection === "metadata")
+    return hasLabel(sql.raw(`${alias}.metadata_set`), metadataTest(entry.test));
+  const run = sql.raw(alias);
+  return sql`exists (
+    select 1 from feedback
+    where feedback.run_id = ${run}.id and feedback.workspace = ${run}.workspace
+      and feedback.is_error = 0 and feedback.comparison_id is null and ${compileTest(entry.test, feedbackField)})`;
+}
+
+/** Not `exists`, which PostgreSQL may rewrite into a join that reads every matching label. */
+function hasLabel(set: RawBuilder<unknown>, test: Condition): Condition {
+  return sql`(select 1 from labels where labels.label_set = ${set} and ${test} limit 1) is not null`;
+}
+
+function compileTest(test: Filter, compileField: (comparison: Comparison) => Condition): Condition {
+  return compileFilter(test, (leaf) => compileField(leaf as Comparison));
+}
+
+export function tagTest(comparison: Comparison): Condition {
+  const operator = comparison.operator === "has" ? "eq" : comparison.operator;
+  return allOf([
+    sql`labels.key = ${tagKey}`,
+    compareColumn(sql`labels.value`, label, { ...comparison, operator }),
+  ]);
+}
+
+export function metadataTest(test: Filter): Condition {
+  return compileTest(test, (comparison) => {
+    const { field, operator, values, position } = comparison;
+    if (field === "score") throw filterError("metadata has no score; use metadata_value", position);
+    const named = { ...comparison, field: `metadata_${field}` };
+    if (field === "value" && operator !== "eq" && typeof values[0] === "number") {
+      return compareColumn(sql`labels.number`, number, named);
+    }
+    return compareColumn(sql.ref(`labels.${field}`), label, { ...named, values: values.map(String) });
+  });
+}
+
+function feedbackField(comparison: Comparison): Condition {
+  const named = { ...comparison, field: `feedback_${comparison.field}` };
+  if (comparison.field === "key") return compareColumn(sql`feedback.key`, text, named);
+  if (comparison.field === "score") return compareColumn(sql`feedback.score`, number, named);
+  // Values are stored as JSON, so text stands in quotes.
+  return compareColumn(sql`feedback.value`, text, {
+    ...named,
+    values: named.values.map((value) => (value === null ? null : JSON.stringify(value))),
+  });
+}

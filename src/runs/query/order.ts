@@ -1,0 +1,62 @@
+import { type RawBuilder, sql } from "kysely";
+import { z } from "zod";
+import { always, type Condition } from "../../db/filter-sql.ts";
+import { badRequest } from "../../lib/errors.ts";
+
+export const runOrder = z.object({
+  by: z.enum(["startTime", "name", "latency", "tokens", "cost", "score"]).default("startTime"),
+  key: z.string().optional().describe("The score to sort by"),
+  descending: z.boolean().default(true),
+});
+
+export type RunOrder = z.output<typeof runOrder>;
+
+export const newestFirst: RunOrder = { by: "startTime", descending: true };
+
+/** The last run of a page: its sort value and its id. Pages stay whole while new runs arrive. */
+export type Position = [value: string | number | null, id: string];
+
+export function sortValue({ by, key }: RunOrder, offTimeIndex: boolean): RawBuilder<Position[0]> {
+  if (by === "score") {
+    return sql`(select avg(score) from feedback
+      where run_id = runs.id and feedback.workspace = runs.workspace and key = ${key ?? ""} and comparison_id is null)`;
+  }
+  const startTime = offTimeIndex ? "+runs.start_time" : "runs.start_time";
+  const latency = "(runs.end_time - runs.start_time)";
+  return sql.raw(
+    { startTime, latency, name: "runs.name", tokens: "runs.total_tokens", cost: "runs.total_cost" }[by],
+  );
+}
+
+/** Runs without a value come last in both directions: a missing score is not a low one. */
+export function orderClause({ by, descending }: RunOrder): RawBuilder<unknown> {
+  const direction = descending ? "desc" : "asc";
+  return sql.raw(`sort_value ${direction}${by === "startTime" ? "" : " nulls last"}, runs.id ${direction}`);
+}
+
+export function comesAfter(
+  order: RunOrder,
+  value: RawBuilder<unknown>,
+  position: Position | undefined,
+): Condition {
+  if (!position) return always;
+  const [last, id] = position;
+  const beyond = sql.raw(order.descending ? "<" : ">");
+  if (last === null) return sql`(${value} is null and runs.id ${beyond} ${id})`;
+  const follows = sql`${value} ${beyond}= ${last} and (${value} ${beyond} ${last} or runs.id ${beyond} ${id})`;
+  return order.by === "startTime" ? sql`(${follows})` : sql`(${value} is null or (${follows}))`;
+}
+
+export const encodeCursor = (position: Position): string =>
+  Buffer.from(JSON.stringify(position)).toString("base64url");
+
+export function decodeCursor(cursor: string, { by }: RunOrder): Position {
+  const value = by === "name" ? z.string() : by === "score" ? z.number() : z.int();
+  try {
+    return z
+      .tuple([value.nullable(), z.string()])
+      .parse(JSON.parse(Buffer.from(cursor, "base64url").toString()));
+  } catch {
+    throw badRequest("This cursor did not come from the previous page. Start again without one.");
+  }
+}

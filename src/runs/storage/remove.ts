@@ -1,0 +1,32 @@
+import { sql } from "kysely";
+import type { Sql } from "../../db/tables.ts";
+import { distinct } from "../../lib/collections.ts";
+import type { StoredRun } from "../tables.ts";
+import { lockTraces } from "./store.ts";
+
+/** Removes runs with their scores and attachments, and the blocks and labels of traces that are left empty. */
+export async function removeRuns(
+  tx: Sql,
+  workspace: number,
+  runs: Pick<StoredRun, "id" | "traceId">[],
+): Promise<void> {
+  await lockTraces(tx, workspace, runs);
+  const ids = runs.map(({ id }) => id);
+  await tx.deleteFrom("runs").where("id", "in", ids).where("workspace", "=", workspace).execute();
+  for (const table of ["feedback", "attachments"] as const) {
+    await tx.deleteFrom(table).where("runId", "in", ids).where("workspace", "=", workspace).execute();
+  }
+  const blocks = await tx
+    .deleteFrom("blocks")
+    .where("traceId", "in", distinct(runs.map(({ traceId }) => traceId)))
+    .where("workspace", "=", workspace)
+    .where(
+      sql<boolean>`not exists (select 1 from runs where runs.trace_id = blocks.trace_id and runs.workspace = blocks.workspace)`,
+    )
+    .returning(["serial", "labelSets"])
+    .execute();
+  const sets = blocks.flatMap(({ serial, labelSets }) =>
+    Array.from({ length: labelSets }, (_, index) => serial + 1 + index),
+  );
+  await tx.deleteFrom("labels").where("labelSet", "in", sets).execute();
+}

@@ -1,0 +1,121 @@
+import { sql } from "kysely";
+import { insertRows, updateRows } from "../../db/bulk.ts";
+import type { Database } from "../../db/database.ts";
+import { lock } from "../../db/locks.ts";
+import type { Sql } from "../../db/tables.ts";
+import { distinct } from "../../lib/collections.ts";
+import type { PreparedUpdate } from "../run-update.ts";
+import type { StoredRun } from "../tables.ts";
+import { type Draft, draftOf, newDraft } from "./draft.ts";
+import { loadLineage } from "./lineage.ts";
+import { mergeUpdate } from "./merge.ts";
+import { pack, serialsPerRun } from "./pack.ts";
+import { readPayloads } from "./payloads.ts";
+import { Tree } from "./tree.ts";
+
+export interface RunBatch {
+  workspace: number;
+  updates: PreparedUpdate[];
+  firstSerial: number;
+}
+
+/** Call before the transaction in which the batch is stored. */
+export async function prepareBatch(
+  db: Database,
+  workspace: number,
+  updates: PreparedUpdate[],
+): Promise<RunBatch> {
+  return { workspace, updates, firstSerial: await db.reserveSerials(updates.length * serialsPerRun) };
+}
+
+/** Stores updates that may come in any order, or twice. Returns the runs touched, ancestors included. */
+export async function storeRuns(tx: Sql, { workspace, updates, firstSerial }: RunBatch): Promise<Draft[]> {
+  if (updates.length === 0) return [];
+  await lockTraces(tx, workspace, updates);
+  const drafts = await loadDrafts(tx, workspace, updates);
+
+  const tree = new Tree(drafts);
+  for (const update of updates) {
+    const draft = drafts.get(update.id) as Draft;
+    mergeUpdate(draft, update);
+    tree.place(draft.run, update);
+  }
+  tree.settle();
+
+  const touched = [...drafts.values()];
+  const { blocks, labels } = pack(workspace, touched, firstSerial);
+  await Promise.all([
+    insertRows(tx, "blocks", blocks),
+    // Two tags, or two keys that differ only in a NUL, may have the same indexed copy.
+    insertRows(tx, "labels", labels, "keep"),
+    insertRows(
+      tx,
+      "runs",
+      touched.filter(({ stored }) => !stored).map(({ run }) => run),
+    ),
+    saveChanges(tx, touched),
+  ]);
+  for (const [from, to] of tree.movedStoredTraces()) {
+    for (const table of ["runs", "blocks"] as const) {
+      await tx
+        .updateTable(table)
+        .set({ traceId: to })
+        .where("traceId", "=", from)
+        .where("workspace", "=", workspace)
+        .execute();
+    }
+  }
+  return touched;
+}
+
+/** An update that names no trace could belong to any, so it waits for the whole workspace. */
+export async function lockTraces(tx: Sql, workspace: number, updates: { traceId?: string }[]): Promise<void> {
+  const allNamed = updates.every(({ traceId }) => traceId !== undefined);
+  await lock(tx, "runs of workspace", [workspace], allNamed ? "shared" : "exclusive");
+  if (allNamed) await lock(tx, "trace", distinct(updates.map(({ traceId }) => traceId)));
+}
+
+async function loadDrafts(
+  tx: Sql,
+  workspace: number,
+  updates: PreparedUpdate[],
+): Promise<Map<string, Draft>> {
+  const ids = distinct(updates.map(({ id }) => id));
+  const [lineage, orphans] = await Promise.all([
+    loadLineage(tx, workspace, distinct([...ids, ...updates.map(({ parentId }) => parentId)])),
+    tx
+      .selectFrom("runs")
+      .selectAll()
+      .where(sql<boolean>`is_orphan = 1`)
+      .where("parentId", "in", ids)
+      .where("workspace", "=", workspace)
+      .execute(),
+  ]);
+  const drafts = new Map([...lineage, ...orphans].map((run) => [run.id, draftOf(run)]));
+
+  const withNewExtra = distinct(updates.map(({ id, extra }) => extra && drafts.get(id)));
+  const extras = await readPayloads(
+    tx,
+    withNewExtra.map(({ run }) => run),
+    ["extra"],
+  );
+  for (const [index, draft] of withNewExtra.entries()) draft.extraText = extras[index]?.extra;
+
+  for (const id of ids) if (!drafts.has(id)) drafts.set(id, newDraft(workspace, id));
+  return drafts;
+}
+
+/** Writes only the columns that changed somewhere, which spares the indexes of the others. */
+function saveChanges(tx: Sql, drafts: Draft[]): Promise<void> {
+  const columns = new Set<keyof StoredRun>();
+  const changed = drafts.filter(({ run, stored }) => {
+    const differing = stored
+      ? (Object.keys(run) as (keyof StoredRun)[]).filter((name) => run[name] !== stored[name])
+      : [];
+    for (const name of differing) columns.add(name);
+    return differing.length > 0;
+  });
+  const names: (keyof StoredRun)[] = ["id", "workspace", ...[...columns].sort()];
+  const rows = changed.map(({ run }) => Object.fromEntries(names.map((name) => [name, run[name]])));
+  return updateRows(tx, "runs", ["id", "workspace"], rows);
+}

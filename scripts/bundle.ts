@@ -8,7 +8,7 @@ const manifest: { dependencies: Record<string, string> } = JSON.parse(readFileSy
 export async function bundleServer(): Promise<void> {
   await bundleSandbox();
   await build({
-    entryPoints: {},
+    entryPoints: { plumbline: "src/cli/main.ts", "sqlite-thread": "src/db/sqlite-thread.ts" },
     outdir: "dist",
     chunkNames: "chunks/[name]-[hash]",
     bundle: true,

@@ -1,0 +1,97 @@
+import type { z } from "zod";
+import { messageOf, RequestError } from "../lib/errors.ts";
+import { isJsonObject, parseJson, stringifyJson } from "../lib/json.ts";
+import type { Operations } from "../server/operations.ts";
+
+export { RequestError };
+
+type Method<Operation> = Operation extends { input: infer Input; output: infer Output }
+  ? (input: z.input<Input>, options?: { signal?: AbortSignal }) => Promise<z.output<Output>>
+  : never;
+
+/** A method for every operation, typed by its schemas. */
+export type Client = {
+  [Group in keyof Operations]: { [Name in keyof Operations[Group]]: Method<Operations[Group][Name]> };
+};
+
+export type InputOf<Call extends (input: never) => unknown> = Parameters<Call>[0];
+export type OutputOf<Call extends (input: never) => unknown> = Awaited<ReturnType<Call>>;
+
+export interface Connection {
+  /** The server's address. Empty in the web app, whose requests go to its own origin. */
+  url: string;
+  /** Without a key, the browser's sign-in is used. */
+  apiKey?: string;
+}
+
+/** Sends a request under `/api`. Throws a `RequestError` with the server's message unless it succeeds. */
+export async function send(
+  { url, apiKey }: Connection,
+  path: string,
+  init: RequestInit = {},
+): Promise<Response> {
+  const headers = { "x-plumbline-client": "1", ...(apiKey && { "x-api-key": apiKey }), ...init.headers };
+  const response = await fetch(`${url.replace(/\/$/, "")}/api${path}`, { ...init, headers }).catch(
+    (error) => {
+      if (init.signal?.aborted) throw error;
+      const cause = messageOf(error.cause ?? error);
+      throw new Error(
+        `Cannot reach Plumbline${url && ` at ${url}`} (${cause}). Check that the server is running.`,
+      );
+    },
+  );
+  if (response.ok) return response;
+  // A proxy's error page is not JSON.
+  const body: unknown = await response.json().catch(() => null);
+  const { detail, error: _, ...details } = isJsonObject(body) ? body : {};
+  throw new RequestError(
+    response.status,
+    String(detail ?? `${response.status} ${response.statusText}`),
+    details,
+  );
+}
+
+async function post(
+  connection: Connection,
+  path: string,
+  input: unknown,
+  signal?: AbortSignal,
+): Promise<unknown> {
+  const headers = { "content-type": "application/json" };
+  const response = await send(connection, path, {
+    method: "POST",
+    headers,
+    body: stringifyJson(input ?? {}),
+    signal,
+  });
+  return parseJson(await response.text());
+}
+
+/** An object that has every property but `then`, which would make it look like a promise. */
+function everyProperty(make: (name: string) => unknown): object {
+  return new Proxy(
+    {},
+    { get: (_, name) => (typeof name === "string" && name !== "then" ? make(name) : undefined) },
+  );
+}
+
+export function createClient(connection: Connection): Client {
+  return everyProperty((group) =>
+    everyProperty(
+      (name) => (input: unknown, options?: { signal?: AbortSignal }) =>
+        post(connection, `/operations/${group}.${name}`, input, options?.signal),
+    ),
+  ) as Client;
+}
+
+/** Exchanges an API key, or a sign-in link's token, for the browser's cookie. */
+export async function signIn(
+  connection: Connection,
+  credential: { kind: "key" | "link"; token: string },
+): Promise<void> {
+  await post(connection, "/auth/sign-in", credential);
+}
+
+export async function signOut(connection: Connection): Promise<void> {
+  await post(connection, "/auth/sign-out", {});
+}

@@ -1,0 +1,88 @@
+import { execFileSync, spawn } from "node:child_process";
+import { randomUUID } from "node:crypto";
+import { once } from "node:events";
+import { chownSync, existsSync, mkdtempSync, readdirSync, rmSync } from "node:fs";
+import { type AddressInfo, createServer } from "node:net";
+import { tmpdir } from "node:os";
+import { dirname, join } from "node:path";
+import pg from "pg";
+import { ensureProgram } from "./system-packages.ts";
+import { until } from "./until.ts";
+
+/** Debian keeps the server's programs off the PATH. */
+function programDirectory(): string {
+  const debian = "/usr/lib/postgresql";
+  const installed = (): string | undefined =>
+    (existsSync(debian) ? readdirSync(debian) : [])
+      .map((version) => join(debian, version, "bin"))
+      .find((bin) => existsSync(join(bin, "initdb")));
+  if (!installed() && existsSync("/etc/debian_version"))
+    ensureProgram({ command: "pg_ctlcluster", debianPackage: "postgresql" });
+  return installed() ?? dirname(ensureProgram({ command: "initdb", debianPackage: "postgresql" }));
+}
+
+export async function freePort(): Promise<number> {
+  const server = createServer().listen(0, "127.0.0.1");
+  await once(server, "listening");
+  const { port } = server.address() as AddressInfo;
+  await once(server.close(), "close");
+  return port;
+}
+
+async function execute(url: string, statement: string): Promise<boolean> {
+  const client = new pg.Client(url);
+  await client.connect();
+  await client.query(statement).finally(() => client.end());
+  return true;
+}
+
+/** A throwaway PostgreSQL server on loopback. */
+export async function startPostgres({
+  durable,
+}: {
+  durable: boolean;
+}): Promise<{ url: string; pid: number; stop(): Promise<void> }> {
+  const bin = programDirectory();
+  const directory = mkdtempSync(join(tmpdir(), "plumbline-postgres-"));
+  // It refuses to run as root.
+  const user = process.getuid?.() === 0 ? { uid: 65534, gid: 65534 } : undefined;
+  if (user) chownSync(directory, user.uid, user.gid);
+  const options = { ...user, cwd: directory, stdio: "ignore" } as const;
+  execFileSync(
+    join(bin, "initdb"),
+    ["-D", ".", "-U", "plumbline", "-A", "trust", "-E", "UTF8", "--locale=C", "--no-sync"],
+    options,
+  );
+
+  const port = await freePort();
+  const settings = [
+    "listen_addresses=127.0.0.1",
+    `port=${port}`,
+    "unix_socket_directories=",
+    `fsync=${durable}`,
+    "max_connections=200",
+  ];
+  const server = spawn(
+    join(bin, "postgres"),
+    ["-D", ".", ...settings.flatMap((setting) => ["-c", setting])],
+    options,
+  );
+  const url = `postgres://plumbline@127.0.0.1:${port}/postgres`;
+  await until(() => execute(url, "select 1").catch(() => false));
+  return {
+    url,
+    pid: server.pid as number,
+    async stop() {
+      server.kill("SIGQUIT");
+      await once(server, "exit");
+      rmSync(directory, { recursive: true, force: true });
+    },
+  };
+}
+
+/** Makes an empty database on that server, and returns its URL. */
+export async function createPostgresDatabase(serverUrl: string): Promise<string> {
+  const name = `test_${randomUUID().replaceAll("-", "")}`;
+  await execute(serverUrl, `create database ${name}`);
+  return serverUrl.replace(/postgres$/, name);
+}

@@ -1,13 +1,14 @@
-import { createHash, randomUUID } from "node:crypto";
+import { createHash } from "node:crypto";
 import { once } from "node:events";
 import { existsSync } from "node:fs";
-import { mkdir, readFile, rename, writeFile } from "node:fs/promises";
-import { dirname, join } from "node:path";
+import { mkdir, readdir, readFile, rm } from "node:fs/promises";
+import { basename, join } from "node:path";
 import { buffer, text } from "node:stream/consumers";
 import { builtFile } from "../lib/built-file.ts";
-import { spawnCommand } from "./child.ts";
+import { bootTimeLimitMs, spawnCommand } from "./child.ts";
 import { denoCommand, packageDirectory, packageVersion } from "./deno.ts";
 import type { Runtime } from "./types.ts";
+import { writeWholeFile } from "./whole-file.ts";
 
 const snapshotMemoryMb = 2048;
 
@@ -33,27 +34,31 @@ export function pyodideRuntime(cacheDirectory: string, memoryLimitMb: number): R
 }
 
 async function prepareSnapshot(cacheDirectory: string): Promise<string> {
-  const harness = builtFile("sandbox/harness.py");
   const fingerprint = createHash("sha256")
     .update(await packageVersion("pyodide"))
-    .update(await readFile(harness))
+    .update(await readFile(builtFile("sandbox/harness.py")))
     .digest("hex");
   const path = join(cacheDirectory, `python-${fingerprint.slice(0, 16)}.snapshot`);
   if (existsSync(path)) return path;
 
-  await mkdir(dirname(path), { recursive: true });
-  const child = spawnCommand(
-    denoCommand("python-snapshot", snapshotMemoryMb, [packageDirectory("pyodide"), harness]),
-  );
+  await mkdir(cacheDirectory, { recursive: true });
+  for (const name of await readdir(cacheDirectory)) {
+    const isOutdated = /^python-\w+\.snapshot/.test(name) && !name.startsWith(basename(path));
+    if (isOutdated) await rm(join(cacheDirectory, name), { force: true });
+  }
+  await writeWholeFile(path, await takeSnapshot());
+  return path;
+}
+
+async function takeSnapshot(): Promise<Buffer> {
+  const files = [packageDirectory("pyodide"), builtFile("sandbox/harness.py")];
+  const child = spawnCommand(denoCommand("python-snapshot", snapshotMemoryMb, files));
+  const deadline = setTimeout(() => child.kill("SIGKILL"), bootTimeLimitMs);
   const [snapshot, errors, [exitCode]] = await Promise.all([
     buffer(child.stdout),
     text(child.stderr),
     once(child, "close"),
-  ]);
+  ]).finally(() => clearTimeout(deadline));
   if (exitCode !== 0) throw new Error(`Python did not start: ${errors.slice(0, 300)}`);
-  // Whole or absent, whatever happens to this process or another that shares the directory.
-  const draft = `${path}.${randomUUID()}`;
-  await writeFile(draft, snapshot, { mode: 0o600, flush: true });
-  await rename(draft, path);
-  return path;
+  return snapshot;
 }

@@ -4,8 +4,11 @@ import { javascriptRuntime } from "./deno.ts";
 import { Pool } from "./pool.ts";
 import { requestLine } from "./protocol.ts";
 import { pyodideRuntime } from "./pyodide.ts";
+import { scientificRuntime } from "./scientific/bubblewrap.ts";
+import { importsScientificPackage } from "./scientific/imports.ts";
 import type { CodeResult, Program, Runtime } from "./types.ts";
 
+export { installScientificPackages } from "./scientific/install.ts";
 export type { CodeResult, Program };
 
 export interface CallOptions {
@@ -39,11 +42,12 @@ export function createSandbox(options: SandboxOptions): Sandbox {
   const cacheDirectory = resolve(options.cacheDirectory);
   const javascript = javascriptRuntime(memoryLimitMb);
   const python = pyodideRuntime(cacheDirectory, memoryLimitMb);
+  const scientific = scientificRuntime(cacheDirectory, memoryLimitMb);
   const pool = new Pool(maxChildren, { timeLimitMs, memoryLimitMb }, runtimeFor);
 
   function runtimeFor(program: Program): Runtime {
     if (program.language === "javascript") return javascript;
-    return python;
+    return importsScientificPackage(program.code) ? scientific : python;
   }
 
   function run(program: Program, args: string[] | null, call: CallOptions = {}): Promise<CodeResult> {

@@ -17,8 +17,3 @@ export function writeAll(bytes: Uint8Array): number {
   for (let written = 0; written < bytes.length; ) written += deno.stdout.writeSync(bytes.subarray(written));
   return bytes.length;
 }
-
-/** After this, the worker holds no permission at all. */
-export function giveUpReading(): void {
-  deno.permissions.revokeSync({ name: "read" });
-}

@@ -4,12 +4,12 @@ import asyncio
 import dataclasses
 import datetime
 import decimal
-import fractions
 import functools
 import inspect
 import io
 import json
 import linecache
+import numbers
 import random
 import sys
 import traceback
@@ -96,7 +96,9 @@ def plain(value):
     pandas = sys.modules.get("pandas")
     if pandas and (value is pandas.NA or value is pandas.NaT):
         return None
-    if isinstance(value, (decimal.Decimal, fractions.Fraction)):
+    if isinstance(value, numbers.Integral):
+        return int(value)
+    if isinstance(value, (numbers.Real, decimal.Decimal)):
         return float(value)
     if pandas and isinstance(value, pandas.Series) and value.index.inferred_type == "string":
         return value.to_dict()

@@ -1,9 +1,10 @@
 /** Runs one JavaScript evaluator's rows. The exchange is described in `protocol.ts`. */
 import { format } from "node:util";
 import type { Reply, Request } from "../protocol.ts";
-import { deno, giveUpReading, writeAll } from "./deno-api.ts";
+import { deno, writeAll } from "./deno-api.ts";
 import { parseWithBigInts, stringifyWithBigInts } from "./javascript-json.ts";
 import { describe, type FindFunction, load } from "./javascript-program.ts";
+import { lockDown } from "./lock-down.ts";
 
 const marker = deno.args.at(-1);
 const encoder = new TextEncoder();
@@ -24,8 +25,7 @@ function* readLines(): Generator<string> {
   }
 }
 
-async function answer(loading: Promise<FindFunction>, line: string): Promise<Reply> {
-  const find = await loading;
+async function answer(find: FindFunction, line: string): Promise<Reply> {
   const [entryPoints, args] = parseWithBigInts(line) as Request;
   const entryPoint = entryPoints.map(find).find(Boolean);
   if (!entryPoint)
@@ -39,16 +39,14 @@ async function answer(loading: Promise<FindFunction>, line: string): Promise<Rep
 console.error = console.warn = (...values: unknown[]) => write(`${format(...values)}\n`);
 // An error in work that a row left behind must not fail a later row.
 for (const type of ["error", "unhandledrejection"]) addEventListener(type, (event) => event.preventDefault());
-giveUpReading();
+lockDown();
 
 const lines = readLines();
 write(`${marker}{}\n`);
-const loading = load(JSON.parse(lines.next().value));
-// Each row reports the failure.
-await loading.catch(() => {});
+const find = load(JSON.parse(lines.next().value));
 write(`${marker}{}\n`);
 for (const line of lines) {
-  const reply = await answer(loading, line)
+  const reply = await answer(find, line)
     .then(stringifyWithBigInts)
     .catch((error) => JSON.stringify(describe(error)));
   write(`${marker}${reply}\n`);

@@ -14,7 +14,8 @@ export function javascriptRuntime(memoryLimitMb: number): Runtime {
 /** Runs a worker from `harness/` with no permission but to read the given files, which are its arguments. */
 export function denoCommand(worker: string, memoryLimitMb: number, files: string[]): Command {
   const workerFile = builtFile(`sandbox/${worker}.mjs`);
-  const readable = [workerFile, ...files].map((path) => path.replaceAll(",", ",,"));
+  // Deno's list cannot hold a comma, so such a path is covered by a parent, until the worker locks down.
+  const readable = [workerFile, ...files].map((path) => path.replace(/[^/\\]*,.*/, ""));
   // Deno's caches and web storage need no permission, so they are given a place that cannot exist.
   const nowhere = join(workerFile, "nowhere");
   return {

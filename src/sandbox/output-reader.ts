@@ -1,6 +1,6 @@
 import { randomBytes } from "node:crypto";
 
-export const keptPrintedCharacters = 16_000;
+const keptPrintedCharacters = 16_000;
 const maxPrintedCharacters = 16_000_000;
 const maxReplyCharacters = 1_000_000;
 

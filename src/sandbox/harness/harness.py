@@ -56,7 +56,7 @@ def load(code):
     module = sys.modules["evaluator"] = types.ModuleType("evaluator")
     linecache.cache[FILE_NAME] = (len(code), None, [f"{line}\n" for line in code.split("\n")], FILE_NAME)
     try:
-        exec(compile(code.encode(), FILE_NAME, "exec"), vars(module))
+        exec(compile(code.removeprefix("\ufeff"), FILE_NAME, "exec"), vars(module))
     except BaseException as error:
         return None, describe(error)
     return vars(module), None
@@ -110,7 +110,7 @@ def plain(value):
         return value.isoformat()
     if dataclasses.is_dataclass(value):
         return dataclasses.asdict(value)
-    raise TypeError(f"The evaluator returned a {type(value).__name__}, which cannot be written as JSON")
+    raise TypeError(f"The evaluator returned a value of type {type(value).__name__}, which is not JSON")
 
 
 encode = json.JSONEncoder(default=plain, separators=(",", ":")).encode

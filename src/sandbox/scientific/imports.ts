@@ -7,7 +7,8 @@ export const scientificPackages = {
   jsonschema: "jsonschema",
 };
 
-const commentOrString = /#.*|("""|''')(?:\\[\s\S]|[^\\])*?(?:\1|$)|(["'])(?:\\[\s\S]|[^\\\n])*?(?:\2|\n|$)/g;
+const commentOrString =
+  /#.*|("""|''')(?:\\[\s\S]?|[^\\])*?(?:\1|$)|(["'])(?:\\[\s\S]?|[^\\\n])*?(?:\2|\n|$)/g;
 const importStatement = /\bfrom[ \t]+([\w.]+)[ \t]+import\b|\bimport[ \t]+([\w., \t]+)/g;
 
 /** Whether an `import` statement anywhere in this Python code names one of the packages. */

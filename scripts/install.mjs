@@ -9,6 +9,8 @@ const lockfile = createHash("sha256").update(readFileSync("package-lock.json")).
 if (!existsSync(stamp) || readFileSync(stamp, "utf8") !== lockfile) {
   console.error("Installing dependencies…");
   // Every binary we use ships prebuilt, so no package needs to run a script.
-  execSync("npm install --no-save --include=dev --ignore-scripts --no-audit --no-fund", { stdio: ["ignore", 2, 2] });
+  execSync("npm install --no-save --include=dev --ignore-scripts --no-audit --no-fund", {
+    stdio: ["ignore", 2, 2],
+  });
   writeFileSync(stamp, lockfile);
 }

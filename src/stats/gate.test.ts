@@ -9,8 +9,8 @@ const passes = copies(500, 1);
 const failures = copies(500, 0);
 
 test.each([
-  ["an unchanged candidate", passes, passes, {}, "pass"],
-  ["an unchanged candidate on few examples", copies(20, 1), copies(20, 1), {}, "inconclusive"],
+  ["an unchanged candidate", copies(137, 1), copies(137, 1), {}, "pass"],
+  ["an unchanged candidate on fewer examples", copies(136, 1), copies(136, 1), {}, "inconclusive"],
   ["a clear drop", passes, ending(passes, copies(50, 0)), {}, "fail"],
   ["a drop near the tolerance", passes, ending(passes, copies(10, 0)), {}, "inconclusive"],
   ["a drop where a rise is forbidden", passes, ending(passes, copies(50, 0)), { forbid: "rise" }, "pass"],

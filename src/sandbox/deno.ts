@@ -31,6 +31,8 @@ export function denoCommand(worker: string, memoryLimitMb: number, files: string
     environment: {
       DENO_DIR: nowhere,
       TMPDIR: nowhere,
+      // Or Deno would look up the user's home directory, and read the npm settings in it.
+      HOME: `${workerFile}.no-home`,
       DENO_NO_UPDATE_CHECK: "1",
       DENO_NO_PACKAGE_JSON: "1",
       NO_COLOR: "1",

@@ -5,7 +5,7 @@ import type { CodeFailure, CodeResult, Limits, Runtime } from "./types.ts";
 const maxUnansweredCharacters = 2_000_000;
 /** A turn lasts this many times what the child took to start, so that starting stays the lesser cost. */
 const turnPerStart = 3;
-const longestTurnMs = 10_000;
+const longestTurnMs = 5000;
 
 interface Row {
   line: string;

@@ -42,10 +42,12 @@ def serve(marker):
 
     try:
         reply("{}")
-        namespace, load_failure = load(json.loads(requests.readline()))
+        namespace, load_failure = load(decode(requests.readline().decode()))
         reply("{}")
-        for line in requests:
-            reply(load_failure or answer(namespace, line))
+        # Through `map`, each row enters the interpreter anew. WebAssembly only switches to its optimised
+        # code on entry, so rows run in this frame would stay on the slow code that it started with.
+        for _ in map(lambda line: reply(load_failure or answer(namespace, line)), requests):
+            pass
     except MemoryError:
         return OUT_OF_MEMORY_EXIT_CODE
     return 0
@@ -64,7 +66,7 @@ def load(code):
 
 def answer(namespace, line):
     try:
-        entry_points, args = json.loads(line)
+        entry_points, args = decode(line.decode())
         for name in entry_points:
             if callable(namespace.get(name)):
                 return encode({"value": None if args is None else call(namespace[name], args)})
@@ -76,9 +78,11 @@ def answer(namespace, line):
 def call(function, args):
     required, most, keywords = arity(function)
     positional = args[:most] + [None] * (required - len(args))
-    spare = iter(args[len(positional) :])
-    result = function(*positional, **{name: next(spare, None) for name in keywords})
-    return asyncio.run(result) if inspect.iscoroutine(result) else result
+    if keywords:
+        spare = iter(args[len(positional) :])
+        function = functools.partial(function, **{name: next(spare, None) for name in keywords})
+    result = function(*positional)
+    return asyncio.run(result) if isinstance(result, types.CoroutineType) else result
 
 
 @functools.lru_cache(maxsize=16)
@@ -113,6 +117,7 @@ def plain(value):
     raise TypeError(f"The evaluator returned a value of type {type(value).__name__}, which is not JSON")
 
 
+decode = json.JSONDecoder().decode
 encode = json.JSONEncoder(default=plain, separators=(",", ":")).encode
 
 

@@ -106,3 +106,11 @@ export function isNestedDeeperThan(value: unknown, levels: number): boolean {
   }
   return false;
 }
+
+/** Whether `value` is an object that has each of these entries. */
+export function hasEntries(value: unknown, entries: JsonObject): boolean {
+  const object = isJsonObject(value) ? value : {};
+  return Object.entries(entries).every(
+    ([key, wanted]) => key in object && stringifyJson(object[key]) === stringifyJson(wanted),
+  );
+}

@@ -4,6 +4,7 @@ import { invalid } from "./errors.ts";
 import { parseId } from "./ids.ts";
 import { isJsonObject, type JsonObject, parseJson } from "./json.ts";
 import { limits } from "./limits.ts";
+import { payloadFromValue } from "./payload.ts";
 import { parseTime } from "./time.ts";
 
 function parsedBy<Input, Output>(
@@ -64,3 +65,7 @@ export function validate<Schema extends z.ZodType>(schema: Schema, input: unknow
   });
   throw invalid(problems.join("; "));
 }
+
+/** A JSON object within the limits, as the text to store. */
+export const jsonObjectText = (what: string): z.ZodType<string, JsonObject> =>
+  jsonObject.transform((value) => payloadFromValue(value, what).text);

@@ -1,7 +1,6 @@
 import { z } from "zod";
 import type { Scope } from "../access/context.ts";
-import { distinct } from "../lib/collections.ts";
-import type { Filter } from "../lib/filter/filter.ts";
+import { bothOf, type Filter } from "../lib/filter/filter.ts";
 import { parseFilter } from "../lib/filter/parse.ts";
 import { micros, reference } from "../lib/schemas.ts";
 import { getProject } from "./projects/projects.ts";
@@ -18,11 +17,6 @@ export const selectionInput = z.object({
   from: micros.optional(),
   to: micros.optional(),
 });
-
-export function bothOf(...filters: (Filter | undefined)[]): Filter | undefined {
-  const terms = distinct(filters);
-  return terms.length > 1 ? { kind: "and", terms } : terms[0];
-}
 
 export const searchFor = (text: string | null | undefined): Filter | undefined =>
   text?.trim() ? { kind: "search", text } : undefined;

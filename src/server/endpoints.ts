@@ -1,5 +1,8 @@
 import type { Endpoint, PublicEndpoint } from "../access/endpoint.ts";
 import { accessEndpoints } from "../access/langsmith.ts";
+import { datasetEndpoints } from "../datasets/langsmith/datasets.ts";
+import { exampleEndpoints } from "../datasets/langsmith/examples.ts";
+import { versionEndpoints } from "../datasets/langsmith/versions.ts";
 import { feedbackEndpoints } from "../feedback/langsmith/endpoints.ts";
 import { ingestEndpoints } from "../ingest/langsmith/endpoints.ts";
 import { attachmentEndpoints } from "../runs/attachments.ts";
@@ -14,4 +17,7 @@ export const endpoints: (Endpoint | PublicEndpoint)[] = [
   ...ingestEndpoints,
   ...projectEndpoints,
   ...runEndpoints,
+  ...datasetEndpoints,
+  ...versionEndpoints,
+  ...exampleEndpoints,
 ];

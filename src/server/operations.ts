@@ -1,4 +1,6 @@
 import { accessOperations } from "../access/operations.ts";
+import { exampleOperations } from "../datasets/example-operations.ts";
+import { datasetOperations } from "../datasets/operations.ts";
 import { rejectionOperations } from "../ingest/operations.ts";
 import { runOperations } from "../runs/operations.ts";
 import { projectOperations } from "../runs/projects/operations.ts";
@@ -9,6 +11,8 @@ export const operations = {
   projects: projectOperations,
   rejections: rejectionOperations,
   runs: runOperations,
+  datasets: datasetOperations,
+  examples: exampleOperations,
 };
 
 export type Operations = typeof operations;

@@ -1,5 +1,6 @@
 import type { SchemaWords } from "../dialect.ts";
 import { access } from "./access.ts";
+import { datasets } from "./datasets.ts";
 import { feedback } from "./feedback.ts";
 import { jobs } from "./jobs.ts";
 import { runs } from "./runs.ts";
@@ -10,4 +11,5 @@ export const migrations: Record<string, (words: SchemaWords) => string[]> = {
   jobs,
   runs,
   feedback,
+  datasets,
 };

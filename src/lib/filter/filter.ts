@@ -45,3 +45,8 @@ export function conjunctsOf(filter: Filter): Filter[] {
 export function filterError(problem: string, position: number): RequestError {
   return new RequestError(400, `Bad filter at character ${position + 1}: ${problem}`, { position });
 }
+
+export function bothOf(...filters: (Filter | undefined)[]): Filter | undefined {
+  const terms = filters.filter((filter) => filter !== undefined);
+  return terms.length > 1 ? { kind: "and", terms } : terms[0];
+}

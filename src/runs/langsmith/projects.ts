@@ -1,4 +1,3 @@
-import { isDeepStrictEqual } from "node:util";
 import { sql } from "kysely";
 import { z } from "zod";
 import type { Context, Scope } from "../../access/context.ts";
@@ -6,11 +5,10 @@ import { endpoint } from "../../access/endpoint.ts";
 import { contains } from "../../db/filter-sql.ts";
 import { toWireFeedbackStats } from "../../feedback/langsmith/shape.ts";
 import { tallyScores } from "../../feedback/tally.ts";
-import { type JsonObject, parseJson, rawJson } from "../../lib/json.ts";
-import { payloadFromValue } from "../../lib/payload.ts";
+import { hasEntries, type JsonObject, parseJson, rawJson } from "../../lib/json.ts";
 import {
   id,
-  jsonObject,
+  jsonObjectText,
   listOf,
   name,
   offsetPaging,
@@ -29,7 +27,7 @@ import { toWireStats } from "./run-shape.ts";
 
 const changeable = {
   description: z.string().nullish(),
-  extra: jsonObject.nullish(),
+  extra: jsonObjectText("extra").nullish(),
   end_time: wireTime.nullish(),
 };
 
@@ -44,9 +42,6 @@ const listing = z.object({
   metadata: queryJsonObject.optional(),
   include_stats: queryBoolean.optional(),
 });
-
-const extraText = (extra: JsonObject | null | undefined): string | undefined =>
-  extra ? payloadFromValue(extra, "extra").text : undefined;
 
 export const projectEndpoints = [
   endpoint({
@@ -67,7 +62,7 @@ export const projectEndpoints = [
         id: input.id ?? undefined,
         name: input.name,
         description: input.description,
-        extra: extraText(input.extra),
+        extra: input.extra ?? undefined,
         datasetId: input.reference_dataset_id,
         exampleCount: input.num_examples,
         repetitions: input.num_repetitions,
@@ -99,7 +94,7 @@ export const projectEndpoints = [
       const changed = await changeProject(context, await getProject(context, input.id), {
         name: input.name ?? undefined,
         description: input.description ?? undefined,
-        extra: extraText(input.extra),
+        extra: input.extra ?? undefined,
         endedAt: input.end_time ?? undefined,
       });
       return toWireProject(context, changed);
@@ -131,15 +126,14 @@ async function listProjects({ db, workspace }: Scope, input: z.output<typeof lis
   if (input.reference_free !== undefined)
     query = query.where("datasetId", input.reference_free ? "is" : "is not", null);
 
-  const wanted = Object.entries({
+  const wanted = {
     ...input.metadata,
     ...(input.dataset_version && { dataset_version: input.dataset_version }),
-  });
-  if (wanted.length === 0) return query.limit(input.limit).offset(input.offset).execute();
-  const matching = (await query.execute()).filter(({ extra }) => {
-    const { metadata } = parseJson(extra) as { metadata?: JsonObject };
-    return wanted.every(([key, value]) => isDeepStrictEqual(metadata?.[key], value));
-  });
+  };
+  if (Object.keys(wanted).length === 0) return query.limit(input.limit).offset(input.offset).execute();
+  const matching = (await query.execute()).filter(({ extra }) =>
+    hasEntries((parseJson(extra) as JsonObject).metadata, wanted),
+  );
   return matching.slice(input.offset, input.offset + input.limit);
 }
 

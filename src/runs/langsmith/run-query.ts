@@ -1,11 +1,12 @@
 import { z } from "zod";
 import type { Scope } from "../../access/context.ts";
 import { notFound } from "../../lib/errors.ts";
+import { bothOf } from "../../lib/filter/filter.ts";
 import { parseFilter } from "../../lib/filter/parse.ts";
 import { id, listOf, queryBoolean, wireTime } from "../../lib/schemas.ts";
 import { findProjects } from "../projects/projects.ts";
 import type { RunSelection } from "../query/selection.ts";
-import { bothOf, searchFor } from "../selection-input.ts";
+import { searchFor } from "../selection-input.ts";
 import { runTypes } from "../tables.ts";
 
 /** Clients send an empty list for "any". */

@@ -9,6 +9,14 @@ export type NewProject = Pick<Project, "name"> & Partial<Omit<Project, "serial" 
 
 /** Null if the name or the id is taken. */
 async function insertProject({ db, workspace }: Scope, project: NewProject): Promise<Project | undefined> {
+  if (project.datasetId) {
+    const dataset = db.read
+      .selectFrom("datasets")
+      .select("id")
+      .where("id", "=", project.datasetId)
+      .where("workspace", "=", workspace);
+    await dataset.executeTakeFirstOrThrow(() => notFound(`Dataset ${project.datasetId}`));
+  }
   const serial = await db.reserveSerials();
   const { id = newId(), extra = "{}", createdAt = nowMicros() } = project;
   return db.write((tx) =>

@@ -1,0 +1,162 @@
+import { sql } from "kysely";
+import { allOf, type Condition, isOneOf, unknownField } from "../db/filter-sql.ts";
+import type { Sql } from "../db/tables.ts";
+import { type Comparison, type Filter, filterError, leavesOf } from "../lib/filter/filter.ts";
+import { compareValue, matchesFilter } from "../lib/filter/match.ts";
+import { type JsonObject, parseJson } from "../lib/json.ts";
+import { decodeSplits, inAnySplit } from "./splits.ts";
+import { type Example, latestVersion } from "./tables.ts";
+
+export type ExampleSelection = (
+  | { dataset: number; ids?: string[] }
+  | { workspace: number; ids: string[] }
+) & {
+  /** The latest unless given. */
+  asOf?: number;
+  /** In any of these. */
+  splits?: string[];
+  /** On the metadata. */
+  filter?: Filter;
+};
+
+/** Leaves out `filter`, which is decided in memory. */
+export function whereExamples(selection: ExampleSelection): Condition {
+  const { ids, splits, asOf = latestVersion } = selection;
+  const conditions: Condition[] = [sql`valid_from <= ${asOf} and valid_to > ${asOf}`];
+  if ("workspace" in selection) conditions.push(sql`workspace = ${selection.workspace}`);
+  else conditions.push(sql`${sql.raw(ids ? "+dataset" : "dataset")} = ${selection.dataset}`);
+  if (ids) conditions.push(isOneOf(sql`id`, ids));
+  if (splits?.length) conditions.push(inAnySplit(splits));
+  return allOf(conditions);
+}
+
+/** With the splits, as filters and the SDKs see it. */
+export function metadataOf(example: Pick<Example, "metadata" | "splits">): JsonObject {
+  return { ...(parseJson(example.metadata) as JsonObject), dataset_split: decodeSplits(example.splits) };
+}
+
+/** A page of examples, in the order in which they were added. */
+export async function listExamples(
+  handle: Sql,
+  selection: ExampleSelection,
+  { offset, limit }: { offset: number; limit: number },
+): Promise<Example[]> {
+  const matching = handle.selectFrom("examples").where(whereExamples(selection)).orderBy("position");
+  // Skipping happens in the index, so a late page reads no more rows than an early one.
+  const serials = selection.filter
+    ? (await filteredSerials(handle, selection, selection.filter, offset + limit)).slice(
+        offset,
+        offset + limit,
+      )
+    : matching.select("serial").limit(limit).offset(offset);
+  return handle
+    .selectFrom("examples")
+    .selectAll()
+    .where("serial", "in", serials)
+    .orderBy("position")
+    .execute();
+}
+
+const scanSize = 1000;
+
+async function* scan<Column extends keyof Example>(
+  handle: Sql,
+  selection: ExampleSelection,
+  columns: Column[] | null,
+): AsyncGenerator<Pick<Example, Column | "position">[]> {
+  const passes = metadataTester(selection.filter);
+  for (let after = -1; ; ) {
+    const query = handle
+      .selectFrom("examples")
+      .where(whereExamples(selection))
+      .where("position", ">", after)
+      .orderBy("position")
+      .limit(scanSize);
+    const rows = (await (columns
+      ? query.select([...columns, "position", "metadata", "splits"] as (keyof Example)[])
+      : query.selectAll()
+    ).execute()) as Example[];
+    yield rows.filter(passes);
+    if (rows.length < scanSize) return;
+    after = (rows.at(-1) as Example).position;
+  }
+}
+
+/** Every selected example, in order, a bounded number at a time. */
+export const scanExamples = (handle: Sql, selection: ExampleSelection): AsyncGenerator<Example[]> =>
+  scan<keyof Example>(handle, selection, null);
+
+async function filteredSerials(
+  handle: Sql,
+  selection: ExampleSelection,
+  filter: Filter,
+  enough: number,
+): Promise<number[]> {
+  const serials: number[] = [];
+  for await (const rows of scan(handle, { ...selection, filter }, ["serial"])) {
+    if (serials.push(...rows.map(({ serial }) => serial)) >= enough) break;
+  }
+  return serials;
+}
+
+function metadataTester(filter: Filter | undefined): (example: Example) => boolean {
+  if (!filter) return () => true;
+  for (const leaf of leavesOf(filter)) {
+    if (leaf.kind === "comparison") unknownField(leaf, ["metadata", "metadata_key", "metadata_value"]);
+    if (leaf.kind === "search" || leaf.collection !== "metadata")
+      throw filterError("examples are filtered by their metadata", 0);
+  }
+  return (example) => {
+    // A list, such as the splits, also matches by any one of its items.
+    const entries = Object.entries(metadataOf(example)).flatMap(([key, value]) =>
+      (Array.isArray(value) ? [value, ...value] : [value]).map((item) => ({ key, value: item })),
+    );
+    return matchesFilter(
+      filter,
+      (leaf) =>
+        leaf.kind === "entry" &&
+        entries.some(({ key, value }) =>
+          matchesFilter(leaf.test, (test) =>
+            compareValue((test as Comparison).field === "key" ? key : value, test as Comparison),
+          ),
+        ),
+    );
+  };
+}
+
+/** Each example as it was at `asOf`. One that did not exist then is given as it last was. */
+export async function examplesById(
+  handle: Sql,
+  workspace: number,
+  ids: string[],
+  asOf = latestVersion,
+): Promise<Map<string, Example>> {
+  const examples = handle.selectFrom("examples").selectAll();
+  const found = new Map(
+    (await examples.where(whereExamples({ workspace, ids, asOf })).execute()).map((row) => [row.id, row]),
+  );
+  const absent = ids.filter((id) => !found.has(id));
+  if (absent.length === 0) return found;
+  const others = await examples
+    .where("id", "in", absent)
+    .where("workspace", "=", workspace)
+    .orderBy("validTo")
+    .execute();
+  for (const example of others) found.set(example.id, example);
+  return found;
+}
+
+/** How many examples each split has. */
+export async function countSplits(handle: Sql, dataset: number, asOf?: number): Promise<Map<string, number>> {
+  const rows = await handle
+    .selectFrom("examples")
+    .select(({ fn }) => ["splits", fn.countAll<number>().as("count")])
+    .where(whereExamples({ dataset, asOf }))
+    .groupBy("splits")
+    .orderBy("splits")
+    .execute();
+  const counts = new Map<string, number>();
+  for (const { splits, count } of rows)
+    for (const name of decodeSplits(splits)) counts.set(name, (counts.get(name) ?? 0) + count);
+  return counts;
+}

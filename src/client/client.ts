@@ -1,7 +1,7 @@
 import type { z } from "zod";
 import { messageOf, RequestError } from "../lib/errors.ts";
 import { isJsonObject, parseJson, stringifyJson } from "../lib/json.ts";
-import type { Operations } from "../server/operations.ts";
+import type { Operations } from "../server/features.ts";
 
 export { RequestError };
 

@@ -8,7 +8,6 @@ import { messageOf } from "../lib/errors.ts";
 import { parseJson } from "../lib/json.ts";
 import { nowMicros } from "../lib/time.ts";
 import { backoff } from "./backoff.ts";
-import type { JobKinds } from "./jobs.ts";
 import { type Lease, takeLease } from "./leases.ts";
 import { WorkerLoop } from "./worker-loop.ts";
 
@@ -33,13 +32,15 @@ export interface JobHandler<Payload> {
   run(jobs: Jobs<Payload>): Promise<void>;
 }
 
-export type JobHandlers = { [Kind in keyof JobKinds]: JobHandler<JobKinds[Kind]> };
-
 type Job = Tables["jobs"];
 
 /** Each kind has its own lane, so that slow jobs never hold up another kind. */
-export function startJobWorker(db: Database, log: Logger, handlers: JobHandlers): WorkerLoop {
-  const lanes = Object.entries<JobHandler<unknown>>(handlers).map(([kind, handler]) => ({
+export function startJobWorker(
+  db: Database,
+  log: Logger,
+  handlers: Record<string, JobHandler<unknown>>,
+): WorkerLoop {
+  const lanes = Object.entries(handlers).map(([kind, handler]) => ({
     kind,
     handler,
     free: handler.concurrency ?? 1,

@@ -7,7 +7,7 @@ import { nowMicros } from "../lib/time.ts";
 
 /**
  * Each kind of job and its payload, added by declaration merging where the job is caused. This is how a low
- * layer sets off a high one: `server/jobs.ts` registers the handlers.
+ * layer sets off a high one: the high one names the handler in its `surface.ts`.
  */
 // biome-ignore lint/suspicious/noEmptyInterface: features merge their kinds into it
 export interface JobKinds {}

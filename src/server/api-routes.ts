@@ -8,8 +8,7 @@ import { limits, megabyte } from "../lib/limits.ts";
 import { validate } from "../lib/schemas.ts";
 import { parseBody, readBody } from "./body.ts";
 import type { Callers, Environment, Exchange } from "./callers.ts";
-import { endpoints } from "./endpoints.ts";
-import { operations } from "./operations.ts";
+import { endpoints, operations } from "./features.ts";
 import { jsonReply } from "./replies.ts";
 
 export function mountOperations(app: Hono<Environment>, callers: Callers): void {

@@ -8,7 +8,7 @@ import { createSignInLink } from "../access/sign-ins.ts";
 import { startJobWorker } from "../queue/job-worker.ts";
 import { ensureAdminKey } from "./admin-key.ts";
 import { createApp } from "./app.ts";
-import { jobHandlers } from "./jobs.ts";
+import { jobHandlers } from "./features.ts";
 import { closeServices, openServices, type StorageOptions } from "./services.ts";
 
 /** How long a stop waits for requests in progress. */

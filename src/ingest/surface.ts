@@ -1,0 +1,10 @@
+import type { Surface } from "../access/surface.ts";
+import { ingestEndpoints } from "./langsmith/endpoints.ts";
+import { rejectionOperations } from "./operations.ts";
+import { settleTraces } from "./settle.ts";
+
+export const ingest = {
+  operations: { rejections: rejectionOperations },
+  endpoints: ingestEndpoints,
+  jobs: { settleTrace: { run: settleTraces, batch: 200 } },
+} satisfies Surface;

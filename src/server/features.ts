@@ -1,0 +1,40 @@
+import type { Services } from "../access/context.ts";
+import { access, type ScopedJob, type ScopedJobs, type Surface } from "../access/surface.ts";
+import { datasets } from "../datasets/surface.ts";
+import { feedback } from "../feedback/surface.ts";
+import { ingest } from "../ingest/surface.ts";
+import type { JobHandler } from "../queue/job-worker.ts";
+import { runs } from "../runs/surface.ts";
+
+const features = [access, feedback, runs, datasets, ingest] as const;
+
+type Intersection<Union> = (Union extends unknown ? (each: Union) => void : never) extends (
+  all: infer All,
+) => void
+  ? All
+  : never;
+
+function merged<Part extends "operations" | "jobs">(
+  part: Part,
+): Intersection<(typeof features)[number][Part]> {
+  return Object.assign({}, ...features.map((feature) => feature[part]));
+}
+
+export const operations = merged("operations");
+
+export type Operations = typeof operations;
+
+export const endpoints = features.flatMap((feature): Surface["endpoints"] => feature.endpoints);
+
+/** The annotation fails to compile while a kind of job has no handler. */
+const jobs: ScopedJobs = merged("jobs");
+
+export function jobHandlers(services: Services): Record<string, JobHandler<unknown>> {
+  const scoped = (job: ScopedJob<unknown>): JobHandler<unknown> => ({
+    ...job,
+    run: (leased) => job.run({ ...services, workspace: leased.workspace }, leased),
+  });
+  return Object.fromEntries(
+    Object.entries<ScopedJob<unknown>>(jobs).map(([kind, job]) => [kind, scoped(job)]),
+  );
+}

@@ -1,5 +1,10 @@
-import { rm } from "node:fs/promises";
+import { mkdir, readdir, rm } from "node:fs/promises";
 import { bundleServer } from "./bundle.ts";
+import { bundleWeb } from "./bundle-web.ts";
 
-await rm("dist", { recursive: true, force: true });
+await mkdir("dist", { recursive: true });
+for (const name of await readdir("dist")) {
+  if (name !== "web") await rm(`dist/${name}`, { recursive: true });
+}
 await bundleServer();
+bundleWeb();

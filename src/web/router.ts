@@ -1,0 +1,28 @@
+import { createRouter } from "@tanstack/react-router";
+import { features } from "./features.ts";
+import { ErrorPage, NotFoundPage } from "./frame/problem-pages.tsx";
+import { appRoute, frameRoutes, rootRoute, signInRoute } from "./frame/routes.tsx";
+import { parseSearch, stringifySearch } from "./frame/search.ts";
+import { LoadingState } from "./ui/states.tsx";
+
+type FeatureRoute = (typeof features)[number]["routes"][number];
+
+const featureRoutes = features.flatMap((feature): FeatureRoute[] => feature.routes);
+
+export const router = createRouter({
+  routeTree: rootRoute.addChildren([signInRoute, appRoute.addChildren([...frameRoutes, ...featureRoutes])]),
+  context: { navigation: features.flatMap((feature) => feature.navigation) },
+  parseSearch,
+  stringifySearch,
+  defaultPreload: "intent",
+  defaultPendingComponent: LoadingState,
+  defaultPendingMinMs: 0,
+  defaultErrorComponent: ErrorPage,
+  defaultNotFoundComponent: NotFoundPage,
+});
+
+declare module "@tanstack/react-router" {
+  interface Register {
+    router: typeof router;
+  }
+}

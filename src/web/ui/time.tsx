@@ -1,0 +1,19 @@
+import type { ReactNode } from "react";
+import { formatTime as isoTime } from "../../lib/time.ts";
+import { dash, formatRelativeTime, formatTime } from "./format.ts";
+
+/** A time in the browser's zone, with the exact instant on hover. */
+export function Time({
+  value,
+  relative,
+}: {
+  value: number | null | undefined;
+  relative?: boolean;
+}): ReactNode {
+  if (value == null) return <span className="muted">{dash}</span>;
+  return (
+    <time className="numeric" dateTime={isoTime(value)} title={isoTime(value)}>
+      {relative ? formatRelativeTime(value) : formatTime(value)}
+    </time>
+  );
+}

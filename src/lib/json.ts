@@ -87,6 +87,24 @@ export function isJsonObject(value: unknown): value is JsonObject {
   return typeof value === "object" && value !== null && !Array.isArray(value) && !(value instanceof RawJson);
 }
 
+/** For looking into a value of unknown shape: anything else reads as empty. */
+export const asObject = (value: unknown): JsonObject => (isJsonObject(value) ? value : {});
+export const asText = (value: unknown): string | undefined =>
+  typeof value === "string" && value !== "" ? value : undefined;
+/** One item reads as a list of one. */
+export const asList = (value: unknown): unknown[] =>
+  Array.isArray(value) ? value : value == null ? [] : [value];
+
+/** The object or array that a string spells. Any other value is returned as it is. */
+export function parsedIfJson(value: unknown): unknown {
+  if (typeof value !== "string" || !/^\s*[[{]/.test(value)) return value;
+  try {
+    return parseJson(value);
+  } catch {
+    return value;
+  }
+}
+
 /** Every object and array within a value. A loop, because recursion overflows on deep input. */
 function* containers(root: object): Generator<JsonObject> {
   const waiting = [root as JsonObject];

@@ -1,5 +1,5 @@
 /** Reads token usage in each sender's convention into ours: input includes cached, output includes reasoning. */
-import { isJsonObject, type JsonObject } from "../lib/json.ts";
+import { asObject, isJsonObject, type JsonObject } from "../lib/json.ts";
 
 export interface Usage {
   /** Where it was found. Of two reports, the higher is kept. */
@@ -21,7 +21,6 @@ export interface Usage {
 /** A provider's own block counts on model calls only: other runs pass whole replies along. */
 export const usageRanks = { providerReply: 1, outputs: 2, metadata: 3 };
 
-const objectAt = (value: unknown): JsonObject => (isJsonObject(value) ? value : {});
 const amount = (value: unknown, most: number): number | undefined =>
   typeof value === "number" && value >= 0 && value < most ? value : undefined;
 const dollars = (value: unknown): number | undefined => amount(value, 1e5);
@@ -34,7 +33,7 @@ export function usageInMetadata(metadata: JsonObject): Usage | null {
 
 export function usageInOutputs(outputs: unknown): Usage | null {
   if (!isJsonObject(outputs)) return null;
-  const summary = objectAt(outputs.llm_output ?? outputs.llmOutput);
+  const summary = asObject(outputs.llm_output ?? outputs.llmOutput);
   const usage =
     readUsage(outputs.usage_metadata, usageRanks.outputs) ??
     readUsage(langChainMessage(outputs).usage_metadata, usageRanks.outputs) ??
@@ -50,16 +49,16 @@ export function usageInOutputs(outputs: unknown): Usage | null {
 /** Each of a call's several generations repeats the usage of the whole call. */
 function langChainMessage({ generations }: JsonObject): JsonObject {
   const first = Array.isArray(generations) ? generations.flat()[0] : undefined;
-  const message = objectAt(objectAt(first).message);
-  return objectAt(message.kwargs ?? message);
+  const message = asObject(asObject(first).message);
+  return asObject(message.kwargs ?? message);
 }
 
 function readUsage(block: unknown, rank: number): Usage | null {
   if (!isJsonObject(block)) return null;
-  const inputDetails = objectAt(
+  const inputDetails = asObject(
     block.input_token_details ?? block.prompt_tokens_details ?? block.input_tokens_details,
   );
-  const outputDetails = objectAt(
+  const outputDetails = asObject(
     block.output_token_details ?? block.completion_tokens_details ?? block.output_tokens_details,
   );
   const usage: Usage = {

@@ -17,6 +17,8 @@ export const limits = {
   filterLength: 20_000,
   filterDepth: 32,
   filterTerms: 200,
+  /** Points in one series of a chart. */
+  chartPoints: 1000,
 } as const;
 
 export const formatMegabytes = (bytes: number): string => `${Math.ceil(bytes / megabyte)} MB`;

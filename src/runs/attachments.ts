@@ -1,6 +1,6 @@
 import { v5 as idFromName } from "uuid";
 import { z } from "zod";
-import type { Context } from "../access/context.ts";
+import type { Context, Scope } from "../access/context.ts";
 import { publicEndpoint } from "../access/endpoint.ts";
 import { insertRows } from "../db/bulk.ts";
 import type { Sql, Tables } from "../db/tables.ts";
@@ -15,6 +15,9 @@ export interface RunAttachment {
   contentType: string;
   content: Uint8Array;
 }
+
+/** What showing a run takes: a signed-in request has it, and so has a shared link. */
+export type Reader = Scope & Pick<Context, "origin" | "workspaceId">;
 
 export const attachmentView = z.object({
   name: z.string(),
@@ -49,7 +52,7 @@ export function attachmentUrl({ origin, signer }: Pick<Context, "origin" | "sign
 }
 
 export async function attachmentsByRun(
-  context: Context,
+  context: Reader,
   runIds: string[],
 ): Promise<Map<string | null, AttachmentView[]>> {
   const rows = await context.db.read

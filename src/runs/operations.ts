@@ -1,13 +1,19 @@
 import { z } from "zod";
 import { operation } from "../access/operation.ts";
 import { notFound } from "../lib/errors.ts";
+import { limits } from "../lib/limits.ts";
 import { id } from "../lib/schemas.ts";
+import { deleteTraces } from "./delete-traces.ts";
+import { facetOperations } from "./facets.ts";
 import { findRuns, getRun, loadRuns, whereRuns } from "./query/find.ts";
 import { runOrder } from "./query/order.ts";
 import { runStats } from "./query/stats.ts";
 import { selectionInput, toSelection } from "./selection-input.ts";
+import { shareOperations } from "./sharing/operations.ts";
 import { statsView, toStatsView } from "./stats-view.ts";
 import { describeRuns, runDetail, runSummary, summarizeRuns } from "./views.ts";
+
+const deleted = z.object({ traces: z.number(), runs: z.number() });
 
 export const runOperations = {
   list: operation({
@@ -68,4 +74,23 @@ export const runOperations = {
       return { traceId, runs };
     },
   }),
+
+  delete: operation({
+    summary: "Delete the whole traces that these runs belong to, with their scores",
+    permission: "write",
+    input: z.object({ ids: z.array(id).min(1).max(limits.batchRows) }),
+    output: deleted,
+    handler: (context, { ids }) => deleteTraces(context, { ids }),
+  }),
+
+  deleteMatching: operation({
+    summary: "Delete the whole trace of every selected run, with its scores",
+    permission: "write",
+    input: selectionInput,
+    output: deleted,
+    handler: async (context, input) => deleteTraces(context, await toSelection(context, input)),
+  }),
+
+  ...facetOperations,
+  ...shareOperations,
 };

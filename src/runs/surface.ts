@@ -1,13 +1,24 @@
 import type { Surface } from "../access/surface.ts";
 import { attachmentEndpoints } from "./attachments.ts";
+import { chartOperations } from "./charts/operations.ts";
+import { threadOperations, userOperations } from "./groups/operations.ts";
 import { projectEndpoints } from "./langsmith/projects.ts";
 import { runEndpoints } from "./langsmith/runs.ts";
 import { runOperations } from "./operations.ts";
 import { purgeProject } from "./projects/delete.ts";
 import { projectOperations } from "./projects/operations.ts";
+import { viewOperations } from "./saved.ts";
+import { sharedTraceEndpoints } from "./sharing/operations.ts";
 
 export const runs = {
-  operations: { projects: projectOperations, runs: runOperations },
-  endpoints: [...attachmentEndpoints, ...projectEndpoints, ...runEndpoints],
+  operations: {
+    projects: projectOperations,
+    runs: runOperations,
+    threads: threadOperations,
+    users: userOperations,
+    views: viewOperations,
+    charts: chartOperations,
+  },
+  endpoints: [...attachmentEndpoints, ...projectEndpoints, ...runEndpoints, ...sharedTraceEndpoints],
   jobs: { purgeProject: { run: purgeProject } },
 } satisfies Surface;

@@ -95,6 +95,17 @@ declare module "../db/tables.ts" {
     /** A block's label sets take the serials that follow its own; `labelSets` counts them. */
     blocks: { serial: number; workspace: number; traceId: string; labelSets: number; content: Uint8Array };
     labels: { labelSet: number; key: string; value: string; number: number | null; workspace: number };
+    savedItems: {
+      id: string;
+      workspace: number;
+      project: number;
+      kind: "view" | "chart";
+      name: string;
+      /** JSON. */
+      definition: string;
+      createdAt: number;
+    };
+    runShares: { token: string; workspace: number; runId: string };
     attachments: {
       id: string;
       workspace: number;

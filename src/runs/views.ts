@@ -1,12 +1,12 @@
 /** Runs as operations return them. */
 import { z } from "zod";
-import type { Context, Scope } from "../access/context.ts";
+import type { Scope } from "../access/context.ts";
 import { feedbackByRun } from "../feedback/feedback.ts";
 import { scoreView, toScoreView } from "../feedback/score-view.ts";
 import { rawJson } from "../lib/json.ts";
 import { micros } from "../lib/schemas.ts";
 import { hour, nowMicros } from "../lib/time.ts";
-import { attachmentsByRun, attachmentView } from "./attachments.ts";
+import { attachmentsByRun, attachmentView, type Reader } from "./attachments.ts";
 import { toDollars } from "./cost.ts";
 import { projectsOfRuns } from "./projects/projects.ts";
 import { readPayloads } from "./storage/payloads.ts";
@@ -115,7 +115,7 @@ export async function summarizeRuns(scope: Scope, runs: Run[]): Promise<RunSumma
     }));
 }
 
-export async function describeRuns(context: Context, runs: Run[]): Promise<RunDetail[]> {
+export async function describeRuns(context: Reader, runs: Run[]): Promise<RunDetail[]> {
   const [summaries, payloads, attachments] = await Promise.all([
     summarizeRuns(context, runs),
     readPayloads(context.db.read, runs),

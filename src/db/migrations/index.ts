@@ -3,6 +3,7 @@ import { access } from "./access.ts";
 import { datasets } from "./datasets.ts";
 import { feedback } from "./feedback.ts";
 import { jobs } from "./jobs.ts";
+import { runViews } from "./run-views.ts";
 import { runs } from "./runs.ts";
 
 /** Applied in this order. Append to it; never rename or edit one that has been released. */
@@ -12,4 +13,5 @@ export const migrations: Record<string, (words: SchemaWords) => string[]> = {
   runs,
   feedback,
   datasets,
+  runViews,
 };

@@ -1,10 +1,9 @@
-import type { Context } from "../../access/context.ts";
 import { feedbackByRun } from "../../feedback/feedback.ts";
 import { toWireFeedbackStats } from "../../feedback/langsmith/shape.ts";
 import { tallyOf } from "../../feedback/tally.ts";
 import { type JsonObject, rawJson } from "../../lib/json.ts";
 import { formatTime, second } from "../../lib/time.ts";
-import { type AttachmentView, attachmentsByRun } from "../attachments.ts";
+import { type AttachmentView, attachmentsByRun, type Reader } from "../attachments.ts";
 import { toDollars } from "../cost.ts";
 import { projectsOfRuns } from "../projects/projects.ts";
 import type { RunStats } from "../query/stats.ts";
@@ -14,7 +13,7 @@ import { deriveDottedOrders, idsInOrder } from "./dotted-order.ts";
 
 /** `select` only spares the reading of payloads: the other fields cost nothing, and clients need several. */
 export async function toWireRuns(
-  context: Context,
+  context: Reader,
   runs: Run[],
   select?: string[] | null,
 ): Promise<JsonObject[]> {

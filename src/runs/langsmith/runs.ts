@@ -1,8 +1,8 @@
 import { z } from "zod";
 import { endpoint } from "../../access/endpoint.ts";
-import { groupBy } from "../../lib/collections.ts";
 import { notFound } from "../../lib/errors.ts";
 import { id } from "../../lib/schemas.ts";
+import { descendantsOf } from "../descendants.ts";
 import { findRuns, getRun, whereRuns } from "../query/find.ts";
 import { compileSelection } from "../query/selection.ts";
 import { runStats } from "../query/stats.ts";
@@ -68,15 +68,11 @@ export const runEndpoints = [
           .execute(),
       ]);
       if (!wire) throw notFound(`Run ${id}`);
-      const childrenOf = groupBy(members, ({ parentId }) => parentId);
-      const family = new Set([id]);
-      // A set's iterator also visits what is added on the way.
-      for (const member of family) for (const child of childrenOf.get(member) ?? []) family.add(child.id);
-      const direct = childrenOf.get(id)?.map((child) => child.id) ?? [];
+      const below = descendantsOf(id, members);
       return {
         ...wire,
-        child_run_ids: family.size > 1 ? [...family].slice(1) : null,
-        direct_child_run_ids: direct,
+        child_run_ids: below.length > 0 ? below.map((child) => child.id) : null,
+        direct_child_run_ids: below.filter(({ parentId }) => parentId === id).map((child) => child.id),
       };
     },
   }),

@@ -2,17 +2,21 @@
 import { type RawBuilder, sql } from "kysely";
 import {
   allOf,
+  always,
+  anyOf,
   type Condition,
   compareColumn,
   compileFilter,
   type FieldType,
   fieldTypes,
+  isNot,
+  isOneOf,
   unknownField,
 } from "../../db/filter-sql.ts";
 import { type Comparison, type Entry, type Filter, filterError } from "../../lib/filter/filter.ts";
 import { millisecond, minute, second } from "../../lib/time.ts";
 import { costUnitsPerDollar } from "../cost.ts";
-import { labelText, tagKey } from "../storage/labels.ts";
+import { labelText, promptVersionKeys, tagKey } from "../storage/labels.ts";
 
 const { text, id, time, number } = fieldTypes;
 
@@ -70,6 +74,7 @@ const fields = new Map<string, [string, FieldType]>(
 
 const otherFields = [
   "tags",
+  "prompt_version",
   "metadata_key",
   "metadata_value",
   "feedback_key",
@@ -80,6 +85,7 @@ const otherFields = [
 export function compileComparison(alias: string, comparison: Comparison): Condition {
   const { field: name, operator, values } = comparison;
   if (name === "tags") return hasLabel(sql.raw(`${alias}.tag_set`), tagTest(comparison));
+  if (name === "prompt_version") return usesPrompt(alias, comparison);
   if (name === "error" && operator === "eq" && typeof values[0] === "boolean") {
     return sql.raw(`${alias}.error is ${values[0] ? "not " : ""}null`);
   }
@@ -100,6 +106,17 @@ export function compileEntry(alias: string, entry: Entry): Condition {
 /** Not `exists`, which PostgreSQL may rewrite into a join that reads every matching label. */
 function hasLabel(set: RawBuilder<unknown>, test: Condition): Condition {
   return sql`(select 1 from labels where labels.label_set = ${set} and ${test} limit 1) is not null`;
+}
+
+/** Looks at the whole trace, in which a prompt is usually a step of its own. */
+function usesPrompt(alias: string, comparison: Comparison): Condition {
+  const run = sql.raw(alias);
+  const someVersion = (test: Condition): Condition => sql`(
+    select 1 from runs as step where step.trace_id = ${run}.trace_id and step.workspace = ${run}.workspace
+      and ${hasLabel(sql`step.metadata_set`, allOf([isOneOf(sql`labels.key`, promptVersionKeys), test]))}
+    limit 1) is not null`;
+  const named = someVersion(compareColumn(sql`labels.value`, label, comparison));
+  return comparison.values.includes(null) ? anyOf([named, isNot(someVersion(always))]) : named;
 }
 
 function compileTest(test: Filter, compileField: (comparison: Comparison) => Condition): Condition {

@@ -12,7 +12,7 @@ export interface RunSelection {
   traceIds?: string[];
   parentId?: string;
   exampleIds?: string[];
-  threadId?: string;
+  threadIds?: string[];
   runType?: RunType;
   isRoot?: boolean;
   failed?: boolean;
@@ -50,7 +50,7 @@ export function compileSelection(
   selection: RunSelection,
   options: CompileOptions = {},
 ): Condition {
-  const { projects, ids, traceIds, parentId, exampleIds, threadId, runType, isRoot, failed, from, to } =
+  const { projects, ids, traceIds, parentId, exampleIds, threadIds, runType, isRoot, failed, from, to } =
     selection;
   const conditions: Condition[] = [sql`runs.workspace = ${workspace}`];
   const add = (condition: Condition): number => conditions.push(condition);
@@ -65,7 +65,7 @@ export function compileSelection(
     add(sql`runs.parent_id = ${parentId}`);
     add(sql`runs.trace_id = (select trace_id from runs where id = ${parentId} and workspace = ${workspace})`);
   }
-  if (threadId !== undefined) add(sql`runs.thread_id = ${threadId}`);
+  if (threadIds) add(sql`runs.thread_id is not null and ${isOneOf(sql`runs.thread_id`, threadIds)}`);
   if (runType) add(sql`runs.run_type = ${runType}`);
   // Literals, so that the partial indexes apply.
   if (isRoot !== undefined) add(sql.raw(`runs.is_root = ${isRoot ? 1 : 0}`));
@@ -90,10 +90,8 @@ export function compileSelection(
  * the planner off the time index, which it would otherwise favour because it spares a sort.
  */
 export function isNarrow(selection: RunSelection, { narrowing }: CompileOptions): boolean {
-  const { ids, traceIds, parentId, exampleIds, threadId, isRoot } = selection;
-  return Boolean(
-    narrowing ?? ids ?? traceIds ?? parentId ?? exampleIds ?? (threadId !== undefined && isRoot),
-  );
+  const { ids, traceIds, parentId, exampleIds, threadIds, isRoot } = selection;
+  return Boolean(narrowing ?? ids ?? traceIds ?? parentId ?? exampleIds ?? (threadIds && isRoot));
 }
 
 function compileRunFilter(alias: string, filter: Filter, { passing }: CompileOptions): Condition {

@@ -47,12 +47,14 @@ export async function runStats(handle: Sql, where: Condition): Promise<RunStats>
   };
 }
 
+export const scoreOfRun: Condition = sql`feedback.run_id = runs.id and feedback.workspace = runs.workspace`;
+
 /** The scores of the selected runs, by project. */
 export function tallyRunScores(handle: Sql, where: Condition): Promise<(Tally & { grouping: number })[]> {
   return tallyScores(handle, {
     // In SQLite, `cross join` fixes the order: runs first.
     from: sql`runs cross join feedback`,
-    where: sql`${where} and feedback.run_id = runs.id and feedback.workspace = runs.workspace`,
+    where: sql`${where} and ${scoreOfRun}`,
     group: sql<number>`runs.project`,
   });
 }

@@ -10,13 +10,18 @@ export interface Label {
 
 export const tagKey = "";
 
+/** LangChain writes the first for a pulled prompt. */
+export const promptVersionKeys = ["lc_hub_commit_hash", "prompt_version"];
+
 const labelLength = 200;
+/** Lists of threads and groups hand out indexed copies, which come back in filters. */
+const isShortened = new RegExp(`^.{${labelLength}}…[0-9a-f]{16}$`, "s");
 
 /** The indexed copy of a value. Long ones end in a hash, so that they still match exactly. */
 export function labelText(value: unknown): string {
   const text =
     typeof value === "string" ? value : typeof value === "object" ? stringifyJson(value) : String(value);
-  if (text.length <= labelLength) return text.toWellFormed();
+  if (text.length <= labelLength || isShortened.test(text)) return text.toWellFormed();
   return `${text.slice(0, labelLength).toWellFormed()}…${createHash("sha256").update(text).digest("hex").slice(0, 16)}`;
 }
 

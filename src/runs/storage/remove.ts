@@ -4,7 +4,7 @@ import { distinct } from "../../lib/collections.ts";
 import type { StoredRun } from "../tables.ts";
 import { lockTraces } from "./store.ts";
 
-/** Removes runs with their scores and attachments, and the blocks and labels of traces that are left empty. */
+/** Removes runs with their scores, attachments and links, and the blocks and labels of traces that are left empty. */
 export async function removeRuns(
   tx: Sql,
   workspace: number,
@@ -13,7 +13,7 @@ export async function removeRuns(
   await lockTraces(tx, workspace, runs);
   const ids = runs.map(({ id }) => id);
   await tx.deleteFrom("runs").where("id", "in", ids).where("workspace", "=", workspace).execute();
-  for (const table of ["feedback", "attachments"] as const) {
+  for (const table of ["feedback", "attachments", "runShares"] as const) {
     await tx.deleteFrom(table).where("runId", "in", ids).where("workspace", "=", workspace).execute();
   }
   const blocks = await tx

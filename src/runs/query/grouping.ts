@@ -1,0 +1,76 @@
+/** Splits selected runs by a field or a metadata key, for charts and for lists of groups. */
+import { type RawBuilder, sql } from "kysely";
+import { z } from "zod";
+import { type Condition, isOneOf } from "../../db/filter-sql.ts";
+import { equals, joinFilters, metadataEquals } from "../../lib/filter/write.ts";
+import { name } from "../../lib/schemas.ts";
+import type { SelectionInput } from "../selection-input.ts";
+import { labelText, promptVersionKeys } from "../storage/labels.ts";
+import { totalNames } from "../tables.ts";
+
+/** In the filter language, and in the table but for the last. */
+const fields = {
+  name: "name",
+  runType: "run_type",
+  model: "model",
+  thread: "thread_id",
+  user: "user_id",
+  promptVersion: "prompt_version",
+};
+
+export const grouping = z.union([
+  z.object({ by: z.enum(["name", "runType", "model", "thread", "user", "promptVersion"]) }),
+  z.object({ by: z.literal("metadata"), key: name }),
+]);
+
+export type Grouping = z.output<typeof grouping>;
+
+const measured = sql.join(
+  ["id", "workspace", "traceId", "startTime", "endTime", "error", "usageFromChildren", ...totalNames].map(
+    (column) => sql.ref(`runs.${column}`),
+  ),
+);
+
+/** A subquery of the selected runs, each with its group in `member_of`. */
+export function groupedRuns(where: Condition, grouping: Grouping | undefined): RawBuilder<unknown> {
+  if (grouping?.by !== "promptVersion") {
+    return sql`(select ${measured}, ${groupOf(grouping)} as member_of from runs where ${where})`;
+  }
+  // A prompt is usually a step deep in its trace. A trace that used two versions is in both groups.
+  return sql`(
+    with selected as materialized (select ${measured} from runs where ${where})
+    select selected.*, used.value as member_of from selected left join (
+      select distinct selected.id, labels.value from selected cross join runs as member cross join labels
+      where member.trace_id = selected.trace_id and member.workspace = selected.workspace
+        and labels.label_set = member.metadata_set and ${isOneOf(sql`labels.key`, promptVersionKeys)}
+    ) as used on used.id = selected.id)`;
+}
+
+function groupOf(grouping: Grouping | undefined): RawBuilder<unknown> {
+  if (!grouping) return sql`cast(null as text)`;
+  if (grouping.by !== "metadata") return sql.raw(`runs.${fields[grouping.by]}`);
+  return sql`(select value from labels where label_set = runs.metadata_set and key = ${labelText(grouping.key)} limit 1)`;
+}
+
+/** The selection of one group's runs. Null is the group of those without a value. */
+export function narrowToGroup(
+  selection: SelectionInput,
+  grouping: Grouping,
+  value: string | null,
+): SelectionInput {
+  const test =
+    grouping.by !== "metadata"
+      ? equals(fields[grouping.by], value)
+      : value === null
+        ? `not(${equals("metadata_key", grouping.key)})`
+        : metadataEquals(grouping.key, value);
+  return { ...selection, filter: joinFilters("and", selection.filter, test) };
+}
+
+/** Sums over `runs`. Among runs of every depth each counts its own calls only, so that none is counted twice. */
+export function sumTotals(rootsOnly: boolean): RawBuilder<unknown> {
+  const counts = sql.raw(rootsOnly ? "" : "filter (where runs.usage_from_children = 0)");
+  return sql.join(
+    totalNames.map((total) => sql`sum(${sql.ref(`runs.${total}`)}) ${counts} as ${sql.ref(total)}`),
+  );
+}

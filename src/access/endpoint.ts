@@ -23,6 +23,8 @@ interface Route<Input extends z.ZodType, Caller> {
   status?: number;
   /** Returns the JSON reply, or a `Response`. */
   handler(context: Caller, input: z.output<Input>, request: EndpointRequest): Promise<unknown>;
+  /** For a protocol with error replies of its own. `contentType` is the request's. */
+  refuse?(status: number, message: string, contentType: string | undefined): Promise<Response>;
 }
 
 export type PublicContext = Services & Pick<Context, "origin">;

@@ -1,10 +1,11 @@
 import type { Surface } from "../access/surface.ts";
 import { ingestEndpoints } from "./langsmith/endpoints.ts";
 import { rejectionOperations } from "./operations.ts";
+import { otlpEndpoints } from "./otlp/endpoints.ts";
 import { settleTraces } from "./settle.ts";
 
 export const ingest = {
   operations: { rejections: rejectionOperations },
-  endpoints: ingestEndpoints,
+  endpoints: [...ingestEndpoints, ...otlpEndpoints],
   jobs: { settleTrace: { run: settleTraces, batch: 200 } },
 } satisfies Surface;

@@ -12,6 +12,8 @@ export const limits = {
   batchRows: 20_000,
   /** Parts in one multipart request. */
   multipartParts: 500_000,
+  /** Fields in one OTLP request in protobuf. An attribute takes four. */
+  protobufFields: 4_000_000,
   /** Names of projects, datasets, evaluators and score keys. */
   nameLength: 500,
   filterLength: 20_000,

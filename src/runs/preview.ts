@@ -7,6 +7,7 @@ const previewLength = 120;
 const telling = [
   "content",
   "text",
+  "parts",
   "input",
   "question",
   "query",
@@ -14,7 +15,9 @@ const telling = [
   "answer",
   "messages",
   "message",
+  "contents",
   "choices",
+  "candidates",
   "generations",
   "kwargs",
 ];

@@ -82,12 +82,15 @@ function readUsage(block: unknown, rank: number): Usage | null {
   };
 
   const cached = (usage.cacheRead ?? 0) + (usage.cacheWrite ?? 0);
-  // Anthropic leaves cached tokens out of the input. So does anyone whose input is smaller than its cached part.
+  // Anthropic leaves cached tokens out of the input. So does anyone whose figures add up in no other way.
   const isAnthropic =
     "input_tokens" in block &&
     !("input_token_details" in block) &&
     ("cache_read_input_tokens" in block || "cache_creation_input_tokens" in block);
-  if (usage.input !== undefined && (isAnthropic || cached > usage.input)) usage.input += cached;
+  const isApart = (input: number): boolean =>
+    cached > input ||
+    (!("thoughtsTokenCount" in block) && usage.total === input + cached + (usage.output ?? 0));
+  if (usage.input !== undefined && (isAnthropic || isApart(usage.input))) usage.input += cached;
   // Gemini leaves thinking out of the output.
   if ("thoughtsTokenCount" in block) usage.output = (usage.output ?? 0) + (usage.reasoning ?? 0);
   if (usage.input !== undefined || usage.output !== undefined) {

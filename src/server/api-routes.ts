@@ -9,7 +9,7 @@ import { validate } from "../lib/schemas.ts";
 import { parseBody, readBody } from "./body.ts";
 import type { Callers, Environment, Exchange } from "./callers.ts";
 import { endpoints, operations } from "./features.ts";
-import { jsonReply } from "./replies.ts";
+import { explain, jsonReply } from "./replies.ts";
 
 export function mountOperations(app: Hono<Environment>, callers: Callers): void {
   for (const [group, members] of Object.entries<Record<string, Operation>>(operations)) {
@@ -28,7 +28,11 @@ export function mountEndpoints(app: Hono<Environment>, callers: Callers): void {
   for (const endpoint of endpoints.toSorted((a, b) => (order(a) < order(b) ? -1 : 1))) {
     const [method, path] = endpoint.route.split(" ") as [string, string];
     app.on(method, path, async (exchange) => {
-      const result = await callEndpoint(endpoint, exchange, callers);
+      const result = await callEndpoint(endpoint, exchange, callers).catch((error: unknown) => {
+        if (!endpoint.refuse) throw error;
+        const { status, message } = explain(error, callers.services.log);
+        return endpoint.refuse(status, message, exchange.req.header("content-type"));
+      });
       return result instanceof Response ? result : jsonReply(result ?? {}, endpoint.status);
     });
   }

@@ -33,13 +33,23 @@ export class Callers {
 }
 
 function credentialOf(exchange: Exchange): Credential {
-  const key =
-    exchange.req.header("x-api-key") ?? exchange.req.header("authorization")?.match(/^Bearer (.+)/i)?.[1];
-  if (key) return { kind: "key", token: key };
+  const authorization = exchange.req.header("authorization") ?? "";
   const token = getCookie(exchange, signInCookie);
+  const key =
+    exchange.req.header("x-api-key") ??
+    /^Bearer (.+)/i.exec(authorization)?.[1] ??
+    // A signed-in browser that sends a password means it for a proxy in front of us.
+    (token ? undefined : basicPassword(authorization));
+  if (key) return { kind: "key", token: key };
   if (!token) throw unauthorized("No API key was sent. Set LANGSMITH_API_KEY, or send an x-api-key header.");
   if (exchange.req.method !== "GET") requireOwnClient(exchange);
   return { kind: "browser", token };
+}
+
+/** Langfuse's SDKs send their secret key as the password. */
+function basicPassword(authorization: string): string {
+  const pair = Buffer.from(/^Basic (.+)/i.exec(authorization)?.[1] ?? "", "base64").toString();
+  return pair.slice(pair.indexOf(":") + 1);
 }
 
 /** Another site can make a browser send our cookie, but not a header of our own. */

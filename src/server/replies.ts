@@ -11,15 +11,18 @@ export function jsonReply(value: unknown, status = 200): Response {
   return new Response(status === 204 ? null : stringifyJson(value), { status, headers });
 }
 
+/** What the caller is told. A failure of our own is logged, and its cause is not revealed. */
+export function explain(error: unknown, log: Logger): RequestError {
+  if (error instanceof RequestError) return error;
+  log.error({ err: error }, "A request failed");
+  return new RequestError(500, "The server failed to handle this request. Try again; its log has the cause.");
+}
+
 /** The one place where errors become replies. Some SDK calls read `detail` and others `error`. */
 export function errorReply(error: unknown, log: Logger): Response {
-  if (!(error instanceof RequestError)) {
-    log.error({ err: error }, "A request failed");
-    const detail = "The server failed to handle this request. Try again; its log has the cause.";
-    return jsonReply({ detail, error: detail }, 500);
-  }
-  const reply = jsonReply({ detail: error.message, error: error.message, ...error.details }, error.status);
+  const { status, message, details } = explain(error, log);
+  const reply = jsonReply({ detail: message, error: message, ...details }, status);
   // The SDKs' generated client would retry a conflict.
-  if (error.status === 409) reply.headers.set("x-should-retry", "false");
+  if (status === 409) reply.headers.set("x-should-retry", "false");
   return reply;
 }

@@ -1,6 +1,7 @@
 /** The parts of compiling a filter that do not depend on what is filtered. */
 import { expressionBuilder, type RawBuilder, sql } from "kysely";
 import { type Comparison, type Filter, filterError, type Leaf, type Scalar } from "../lib/filter/filter.ts";
+import { lowerAscii } from "../lib/filter/match.ts";
 import { parseId } from "../lib/ids.ts";
 import { parseTime } from "../lib/time.ts";
 
@@ -26,7 +27,7 @@ export const isOneOf = (value: RawBuilder<unknown>, options: readonly unknown[])
 /** Ignores the case of ASCII letters. A backslash makes the `%` or `_` after it literal. */
 export function isLike(column: RawBuilder<unknown>, pattern: string): Condition {
   const escaped = pattern.replace(/\\[%_\\]?/g, (sequence) => (sequence.length === 1 ? "\\\\" : sequence));
-  return sql`lower(${column}) like ${escaped.replace(/[A-Z]/g, (letter) => letter.toLowerCase())} escape '\\'`;
+  return sql`lower(${column}) like ${lowerAscii(escaped)} escape '\\'`;
 }
 
 export const likeLiteral = (text: string): string => text.replace(/[%_\\]/g, "\\$&");

@@ -2,8 +2,12 @@ import type { Surface } from "../access/surface.ts";
 import { attachmentEndpoints } from "./attachments.ts";
 import { chartOperations } from "./charts/operations.ts";
 import { threadOperations, userOperations } from "./groups/operations.ts";
+import { groupEndpoints } from "./langsmith/groups.ts";
 import { projectEndpoints } from "./langsmith/projects.ts";
 import { runEndpoints } from "./langsmith/runs.ts";
+import { shareEndpoints } from "./langsmith/shares.ts";
+import { v2RunEndpoints } from "./langsmith/v2/runs.ts";
+import { v2ThreadEndpoints } from "./langsmith/v2/threads.ts";
 import { runOperations } from "./operations.ts";
 import { purgeProject } from "./projects/delete.ts";
 import { projectOperations } from "./projects/operations.ts";
@@ -19,6 +23,15 @@ export const runs = {
     views: viewOperations,
     charts: chartOperations,
   },
-  endpoints: [...attachmentEndpoints, ...projectEndpoints, ...runEndpoints, ...sharedTraceEndpoints],
+  endpoints: [
+    ...attachmentEndpoints,
+    ...projectEndpoints,
+    ...runEndpoints,
+    ...sharedTraceEndpoints,
+    ...shareEndpoints,
+    ...groupEndpoints,
+    ...v2RunEndpoints,
+    ...v2ThreadEndpoints,
+  ],
   jobs: { purgeProject: { run: purgeProject } },
 } satisfies Surface;

@@ -6,7 +6,7 @@ describe.each(databases)("on %s", (database) => {
   const server = useServer({ database });
   const project = "shop";
   const period = { project, from: micros(start), to: micros(start + hours(48)) };
-  let roots;
+  let roots = [];
   beforeAll(async () => {
     ({ roots } = await sendShop(server, project));
   });
@@ -51,11 +51,27 @@ describe.each(databases)("on %s", (database) => {
     expect(facets).toMatchObject({
       sampled: 5,
       isComplete: true,
-      names: [{ value: "chat", count: 4 }, { value: "summarize", count: 1 }],
-      tags: [{ value: "web", count: 2 }, { value: "vip", count: 1 }],
-      scores: [{ key: "correct", isNumeric: true }, { key: "tone", isNumeric: false, values: [{ value: "curt" }] }],
+      names: [
+        { value: "chat", count: 4 },
+        { value: "summarize", count: 1 },
+      ],
+      tags: [
+        { value: "web", count: 2 },
+        { value: "vip", count: 1 },
+      ],
+      scores: [
+        { key: "correct", isNumeric: true },
+        { key: "tone", isNumeric: false, values: [{ value: "curt" }] },
+      ],
     });
-    expect(facets.metadata[0]).toEqual({ key: "user_id", count: 4, values: [{ value: "ann", count: 3 }, { value: "bob", count: 1 }] });
+    expect(facets.metadata[0]).toEqual({
+      key: "user_id",
+      count: 4,
+      values: [
+        { value: "ann", count: 3 },
+        { value: "bob", count: 1 },
+      ],
+    });
   });
 
   test("a chart has a point for every step, and an empty one has no latency, cost or score", async () => {
@@ -67,14 +83,25 @@ describe.each(databases)("on %s", (database) => {
     expect(points[0].scores[0].interval.low).toBeCloseTo(0.0945, 4);
     expect(points[1]).toMatchObject({ count: 0, latencyP50: null, usage: { costUsd: null }, scores: [] });
     expect(points[26]).toMatchObject({ count: 1, latencyP50: null });
-    expect(total).toMatchObject({ count: 5, errors: 1, latencyP50: 2e6, usage: { totalTokens: 355, unpricedCalls: 1 } });
+    expect(total).toMatchObject({
+      count: 5,
+      errors: 1,
+      latencyP50: 2e6,
+      usage: { totalTokens: 355, unpricedCalls: 1 },
+    });
   });
 
   test.each([
     [{ groupBy: { by: "metadata", key: "plan" } }, { pro: 2, 'a "free" one': 1, null: 2 }],
     [{ groupBy: { by: "promptVersion" } }, { v1: 1, v2: 2, null: 2 }],
-    [{ groupBy: { by: "model" }, rootsOnly: false }, { "our-own-model": 1, null: 9 }],
-    [{ groupBy: { by: "user" }, filter: "gt(latency, 1)", utcOffsetHours: -8 }, { ann: 2, bob: 1 }],
+    [
+      { groupBy: { by: "model" }, rootsOnly: false },
+      { "our-own-model": 1, null: 9 },
+    ],
+    [
+      { groupBy: { by: "user" }, filter: "gt(latency, 1)", utcOffsetHours: -8 },
+      { ann: 2, bob: 1 },
+    ],
   ])("each point of the chart %j opens exactly its runs", async (chart, expected) => {
     const { series } = await server.client.charts.series({ ...period, ...chart, step: micros(hours(24)) });
     expect(Object.fromEntries(series.map(({ group, total }) => [group, total.count]))).toEqual(expected);
@@ -87,7 +114,9 @@ describe.each(databases)("on %s", (database) => {
     expect(all.series[0].total).toMatchObject({ count: 10, usage: { totalTokens: 355 } });
     const largest = await server.client.charts.series({ ...period, groupBy: { by: "user" }, groups: 1 });
     expect(largest).toMatchObject({ series: [{ group: "ann" }], omittedGroups: 2 });
-    await expect(server.client.charts.series({ ...period, step: 60e6 })).rejects.toThrow("limit of 1000 points");
+    await expect(server.client.charts.series({ ...period, step: 60e6 })).rejects.toThrow(
+      "limit of 1000 points",
+    );
   });
 
   test("views and charts are saved by name, and a bad filter is refused", async () => {
@@ -95,8 +124,12 @@ describe.each(databases)("on %s", (database) => {
     const { id } = await views.save({ project, name: "slow", definition: { filter: "gt(latency, 5)" } });
     await views.save({ project, name: "slow", definition: { filter: "gt(latency, 9)", columns: ["name"] } });
     await charts.save({ project, name: "slow", definition: { measure: "latency" } });
-    expect((await views.list({ project })).items).toMatchObject([{ id, definition: { filter: "gt(latency, 9)" } }]);
-    await expect(views.save({ project, name: "bad", definition: { filter: "eq(colour, 1)" } })).rejects.toThrow("unknown field colour");
+    expect((await views.list({ project })).items).toMatchObject([
+      { id, definition: { filter: "gt(latency, 9)" } },
+    ]);
+    await expect(
+      views.save({ project, name: "bad", definition: { filter: "eq(colour, 1)" } }),
+    ).rejects.toThrow("unknown field colour");
     await views.delete({ id });
     expect((await views.list({ project })).items).toEqual([]);
     expect((await charts.list({ project })).items).toHaveLength(1);

@@ -6,7 +6,10 @@ export const micros = (milliseconds) => milliseconds * 1000;
 
 /** A root with one model call below it, `at` hours after `start`. */
 export function makeTrace(project, { at, seconds = 1, metadata = {}, call = {}, usage, ...root }) {
-  const times = { start_time: start + hours(at), end_time: seconds === null ? undefined : start + hours(at) + seconds * 1000 };
+  const times = {
+    start_time: start + hours(at),
+    end_time: seconds === null ? undefined : start + hours(at) + seconds * 1000,
+  };
   const parent = makeRun({ session_name: project, name: "chat", extra: { metadata }, ...times, ...root });
   const child = makeRun({
     parent,
@@ -53,7 +56,13 @@ export async function sendShop(server, project) {
       usage: { input_tokens: 50, output_tokens: 5 },
       call: { metadata: { lc_hub_commit_hash: "v2", ls_model_name: "our-own-model" } },
     },
-    { at: 25, seconds: 2, name: "summarize", metadata: { user_id: "ann" }, inputs: { text: "Café CRÈME, धन्यवाद" } },
+    {
+      at: 25,
+      seconds: 2,
+      name: "summarize",
+      metadata: { user_id: "ann" },
+      inputs: { text: "Café CRÈME, धन्यवाद" },
+    },
     { at: 26, seconds: null, outputs: undefined },
   ].map((trace) => makeTrace(project, trace));
   await server.call("POST", "/runs/batch", { post: traces.flat() });

@@ -18,26 +18,33 @@ export function compareValue(value: unknown, { operator, values }: Comparison): 
   if (operator === "eq") return values.some((option) => String(option) === text);
   if (operator === "has")
     return Array.isArray(value) && value.some((item) => String(item) === String(wanted));
-  if (operator === "like") return isLike(text.toLowerCase(), String(wanted).toLowerCase());
+  if (operator === "like") return isLike(lowerAscii(text), lowerAscii(String(wanted)));
   if (typeof wanted === "number" && typeof value !== "number") return false;
-  const [left, right] = typeof wanted === "number" ? [value as number, wanted] : [text, String(wanted)];
-  return { gt: left > right, gte: left >= right, lt: left < right, lte: left <= right }[operator];
+  const order =
+    typeof wanted === "number"
+      ? (value as number) - wanted
+      : Buffer.compare(Buffer.from(text), Buffer.from(String(wanted)));
+  return { gt: order > 0, gte: order >= 0, lt: order < 0, lte: order <= 0 }[operator];
 }
+
+/** SQLite knows the case of no other letters. */
+export const lowerAscii = (text: string): string =>
+  text.replace(/[A-Z]+/g, (letters) => letters.toLowerCase());
 
 /** Finds the pieces between `%`s in turn. One expression with a `.*` for each could take exponential time. */
 function isLike(text: string, pattern: string): boolean {
   const pieces = [""];
-  for (const [symbol] of pattern.matchAll(/\\[%_\\]|./gs)) {
+  for (const [symbol] of pattern.matchAll(/\\[%_\\]|./gsu)) {
     if (symbol === "%") pieces.push("");
     else
       pieces[pieces.length - 1] +=
-        symbol === "_" ? "." : (symbol.at(-1) as string).replace(/[.*+?^${}()|[\]\\]/, "\\$&");
+        symbol === "_" ? "." : symbol.replace(/^\\(?=.)/, "").replace(/[.*+?^${}()|[\]\\]/, "\\$&");
   }
   let position = 0;
   return pieces.every((piece, index) => {
     const expression = new RegExp(
       `${index === 0 ? "^" : ""}${piece}${index === pieces.length - 1 ? "$" : ""}`,
-      "gs",
+      "gsu",
     );
     expression.lastIndex = position;
     const found = expression.test(text);

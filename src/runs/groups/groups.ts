@@ -7,7 +7,7 @@ import { groupBy } from "../../lib/collections.ts";
 import { whereRuns } from "../query/find.ts";
 import { type Grouping, groupedRuns, sumTotals } from "../query/grouping.ts";
 import type { RunSelection } from "../query/selection.ts";
-import { scoreOfRun } from "../query/stats.ts";
+import { latencyOfRun, type Percentiles, percentiles, scoreOfRun } from "../query/stats.ts";
 import type { Totals } from "../tables.ts";
 
 export const groupOrder = z.enum(["lastStartTime", "count", "errors", "totalTokens", "totalCost"]);
@@ -25,6 +25,7 @@ export interface Group extends Totals {
   errors: number;
   firstStartTime: number;
   lastStartTime: number;
+  latency?: Percentiles;
   scores: Tally[];
 }
 
@@ -43,20 +44,25 @@ export async function findGroups(
     group by member_of order by ${sql.ref(order)} desc nulls last, member_of limit ${limit} offset ${offset}`.execute(
     scope.db.read,
   );
-  const listed = isOneOf(
+  const listed = sql`(select * from ${runs} as runs where ${isOneOf(
     sql`member_of`,
     rows.map(({ key }) => key),
-  );
-  const scores = groupBy(
-    await tallyScores(scope.db.read, {
-      from: sql`${runs} as runs cross join feedback`,
-      where: sql`${listed} and ${scoreOfRun}`,
+  )})`;
+  const [tallies, latencies] = await Promise.all([
+    tallyScores(scope.db.read, {
+      from: sql`${listed} as runs cross join feedback`,
+      where: scoreOfRun,
       group: sql<string>`member_of`,
     }),
-    ({ grouping }) => grouping,
-  );
+    percentiles(scope.db.read, latencyOfRun, listed),
+  ]);
+  const scores = groupBy(tallies, ({ grouping }) => grouping);
   return {
-    groups: rows.map((row) => ({ ...row, scores: scores.get(row.key) ?? [] })),
+    groups: rows.map((row) => ({
+      ...row,
+      latency: latencies.get(row.key),
+      scores: scores.get(row.key) ?? [],
+    })),
     total: rows[0]?.total ?? 0,
   };
 }

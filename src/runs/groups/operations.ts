@@ -6,6 +6,7 @@ import { micros, reference } from "../../lib/schemas.ts";
 import { getProject } from "../projects/projects.ts";
 import { findRuns } from "../query/find.ts";
 import { narrowToGroup } from "../query/grouping.ts";
+import { oldestFirst } from "../query/order.ts";
 import { selectionInput, toSelection } from "../selection-input.ts";
 import { labelText } from "../storage/labels.ts";
 import { describeRuns, runDetail, toUsageView, usageView } from "../views.ts";
@@ -90,7 +91,7 @@ export const threadOperations = {
         context.db.read,
         context.workspace,
         { projects: [serial], threadIds: [labelText(id)], isRoot: true },
-        { limit, cursor, order: { by: "startTime", descending: false } },
+        { limit, cursor, order: oldestFirst },
       );
       if (runs.length === 0 && !cursor) throw notFound(`Thread "${id}"`);
       return { traces: await describeRuns(context, runs), nextCursor };

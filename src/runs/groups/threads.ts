@@ -12,11 +12,12 @@ export interface Thread extends Group {
   last: Run;
 }
 
-/** The threads that have a selected trace, latest first. Each is described whole, whichever turns matched. */
+/** The threads that have a selected trace, latest first. Each is described by all of its turns in `period`. */
 export async function findThreads(
   scope: Scope,
   selection: RunSelection,
   { offset, limit }: GroupPaging,
+  period: Pick<RunSelection, "from" | "to"> = {},
 ): Promise<{ threads: Thread[]; total: number }> {
   const { db, workspace } = scope;
   const where = await whereRuns(db.read, workspace, { ...selection, isRoot: true });
@@ -26,7 +27,7 @@ export async function findThreads(
     db.read,
   );
   const threadIds = rows.map(({ threadId }) => threadId);
-  const turns: RunSelection = { projects: selection.projects, threadIds, isRoot: true };
+  const turns: RunSelection = { ...period, projects: selection.projects, threadIds, isRoot: true };
 
   const [{ groups }, ends] = await Promise.all([
     findGroups(scope, turns, { by: "thread" }, { offset: 0, limit }),

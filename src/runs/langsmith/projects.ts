@@ -1,7 +1,7 @@
 import { sql } from "kysely";
 import { z } from "zod";
 import type { Context, Scope } from "../../access/context.ts";
-import { endpoint } from "../../access/endpoint.ts";
+import { type Endpoint, endpoint } from "../../access/endpoint.ts";
 import { contains } from "../../db/filter-sql.ts";
 import { toWireFeedbackStats } from "../../feedback/langsmith/shape.ts";
 import { tallyScores } from "../../feedback/tally.ts";
@@ -24,6 +24,7 @@ import { compileSelection } from "../query/selection.ts";
 import { runStats } from "../query/stats.ts";
 import type { Project } from "../tables.ts";
 import { toWireStats } from "./run-shape.ts";
+import { offsetCursor, unsupported, withNumericCosts } from "./v2/conventions.ts";
 
 const changeable = {
   description: z.string().nullish(),
@@ -43,9 +44,12 @@ const listing = z.object({
   include_stats: queryBoolean.optional(),
 });
 
-export const projectEndpoints = [
+const projectType = z.enum(["PROJECT", "AGENT", "EXPERIMENT"]);
+
+/** What both versions of the protocol do alike. */
+const singleProjectEndpoints = (path: string, present: typeof toWireProject): Endpoint[] => [
   endpoint({
-    route: "POST /sessions",
+    route: `POST /${path}`,
     permission: "ingest",
     input: z.object({
       ...changeable,
@@ -55,6 +59,7 @@ export const projectEndpoints = [
       reference_dataset_id: id.nullish(),
       num_examples: z.int32().min(0).nullish(),
       num_repetitions: z.int32().min(1).nullish(),
+      type: projectType.exclude(["AGENT"]).nullish(),
       upsert: queryBoolean.nullish(),
     }),
     async handler(context, input) {
@@ -69,25 +74,18 @@ export const projectEndpoints = [
         createdAt: input.start_time ?? undefined,
         endedAt: input.end_time,
       });
-      return toWireProject(context, project);
+      return present(context, project);
     },
   }),
   endpoint({
-    route: "GET /sessions",
-    permission: "read",
-    input: listing,
-    handler: async (context, input) =>
-      toWireProjects(context, await listProjects(context, input), input.include_stats),
-  }),
-  endpoint({
-    route: "GET /sessions/:id",
+    route: `GET /${path}/:id`,
     permission: "read",
     input: z.object({ id, include_stats: queryBoolean.optional() }),
     handler: async (context, input) =>
-      toWireProject(context, await getProject(context, input.id), input.include_stats),
+      present(context, await getProject(context, input.id), input.include_stats),
   }),
   endpoint({
-    route: "PATCH /sessions/:id",
+    route: `PATCH /${path}/:id`,
     permission: "write",
     input: z.object({ ...changeable, id, name: name.nullish() }),
     async handler(context, input) {
@@ -97,7 +95,46 @@ export const projectEndpoints = [
         extra: input.extra ?? undefined,
         endedAt: input.end_time ?? undefined,
       });
-      return toWireProject(context, changed);
+      return present(context, changed);
+    },
+  }),
+];
+
+export const projectEndpoints = [
+  ...singleProjectEndpoints("sessions", toWireProject),
+  ...singleProjectEndpoints("v2/sessions", async (...project) =>
+    withNumericCosts((await toWireProject(...project)) as JsonObject),
+  ),
+  endpoint({
+    route: "GET /sessions",
+    permission: "read",
+    input: listing,
+    handler: async (context, input) =>
+      toWireProjects(context, await listProjects(context, input), input.include_stats),
+  }),
+  endpoint({
+    route: "GET /v2/sessions",
+    permission: "read",
+    input: listing.extend({
+      ...offsetCursor,
+      reference_dataset_id: listOf(id).optional(),
+      type: listOf(projectType).optional(),
+      filter: unsupported,
+    }),
+    async handler(context, { cursor: offset, page_size, type = projectType.options, ...input }) {
+      const [plain, experiments] = [type.includes("PROJECT"), type.includes("EXPERIMENT")];
+      const asked = {
+        ...input,
+        offset,
+        limit: page_size,
+        reference_dataset: input.reference_dataset_id,
+        reference_free: plain === experiments ? undefined : plain,
+      };
+      const projects = plain || experiments ? await listProjects(context, asked) : [];
+      return {
+        items: (await toWireProjects(context, projects, input.include_stats)).map(withNumericCosts),
+        next_cursor: projects.length === page_size ? String(offset + page_size) : null,
+      };
     },
   }),
   endpoint({
@@ -158,6 +195,7 @@ export async function toWireProjects(
     id: project.id,
     tenant_id: context.workspaceId,
     name: project.name,
+    type: project.datasetId ? "EXPERIMENT" : "PROJECT",
     description: project.description,
     extra: rawJson(project.extra),
     reference_dataset_id: project.datasetId,

@@ -10,26 +10,39 @@ import { searchFor } from "../selection-input.ts";
 import { runTypes } from "../tables.ts";
 
 /** Clients send an empty list for "any". */
-const ids = listOf(id)
+export const ids = listOf(id)
   .nullish()
   .transform((list) => (list?.length ? list : undefined));
 
-export const wireSelection = z.object({
+export const wireRunType = z.string().toLowerCase().pipe(z.enum(runTypes));
+
+export const wireFilters = z.object({
+  filter: z.string().nullish(),
+  trace_filter: z.string().nullish(),
+  tree_filter: z.string().nullish(),
+});
+
+export function fromWireFilters(wire: z.output<typeof wireFilters>, words?: string | null): RunSelection {
+  return {
+    filter: bothOf(parseFilter(wire.filter), searchFor(words)),
+    traceFilter: parseFilter(wire.trace_filter),
+    treeFilter: parseFilter(wire.tree_filter),
+  };
+}
+
+export const wireSelection = wireFilters.extend({
   session: ids,
   id: ids,
   reference_example: ids,
   trace: id.nullish(),
   parent_run: id.nullish(),
-  run_type: z.string().toLowerCase().pipe(z.enum(runTypes)).nullish(),
+  run_type: wireRunType.nullish(),
   is_root: queryBoolean.nullish(),
   execution_order: z.number().nullish(),
   error: queryBoolean.nullish(),
   start_time: wireTime.nullish(),
   end_time: wireTime.nullish(),
   query: z.string().nullish(),
-  filter: z.string().nullish(),
-  trace_filter: z.string().nullish(),
-  tree_filter: z.string().nullish(),
 });
 
 export async function projectSerials(scope: Scope, projectIds: string[]): Promise<number[]> {
@@ -54,8 +67,6 @@ export async function fromWireSelection(
     failed: wire.error ?? undefined,
     from: wire.start_time ?? undefined,
     to: wire.end_time ?? undefined,
-    filter: bothOf(parseFilter(wire.filter), searchFor(wire.query)),
-    traceFilter: parseFilter(wire.trace_filter),
-    treeFilter: parseFilter(wire.tree_filter),
+    ...fromWireFilters(wire, wire.query),
   };
 }

@@ -11,6 +11,9 @@ import { type PayloadField, payloadFields, readPayloads } from "../storage/paylo
 import type { Run, Totals } from "../tables.ts";
 import { deriveDottedOrders, idsInOrder } from "./dotted-order.ts";
 
+export const runPath = ({ workspaceId }: Reader, projectId: string, runId: string): string =>
+  `/o/${workspaceId}/projects/p/${projectId}/r/${runId}`;
+
 /** `select` only spares the reading of payloads: the other fields cost nothing, and clients need several. */
 export async function toWireRuns(
   context: Reader,
@@ -53,7 +56,7 @@ export async function toWireRuns(
       reference_example_id: run.exampleId,
       reference_dataset_id: project.datasetId,
       thread_id: run.threadId,
-      app_path: `/o/${context.workspaceId}/projects/p/${project.id}/r/${run.id}`,
+      app_path: runPath(context, project.id, run.id),
       tags: rawJson(run.tags) ?? [],
       inputs: rawJson(texts.inputs) ?? {},
       outputs: rawJson(texts.outputs),
@@ -83,7 +86,7 @@ const decimal = (cost: number | null): string | null =>
     ?.toFixed(9)
     .replace(/\.?0+$/, "") ?? null;
 
-function toWireTotals(totals: Totals): JsonObject {
+export function toWireTotals(totals: Totals): JsonObject {
   return {
     prompt_tokens: totals.inputTokens,
     completion_tokens: totals.outputTokens,
@@ -97,8 +100,10 @@ function toWireTotals(totals: Totals): JsonObject {
   };
 }
 
+export const seconds = (micros: number | null | undefined): number | null =>
+  micros == null ? null : micros / second;
+
 export function toWireStats(stats: RunStats): JsonObject {
-  const seconds = (micros: number | null): number | null => (micros === null ? null : micros / second);
   const share = (count: number): number | null => (stats.count > 0 ? count / stats.count : null);
   return {
     run_count: stats.count,

@@ -2,7 +2,7 @@
 import { type RawBuilder, sql } from "kysely";
 import { z } from "zod";
 import { type Condition, isOneOf } from "../../db/filter-sql.ts";
-import { equals, joinFilters, metadataEquals } from "../../lib/filter/write.ts";
+import { equals, metadataEquals } from "../../lib/filter/write.ts";
 import { name } from "../../lib/schemas.ts";
 import type { SelectionInput } from "../selection-input.ts";
 import { labelText, promptVersionKeys } from "../storage/labels.ts";
@@ -52,19 +52,21 @@ function groupOf(grouping: Grouping | undefined): RawBuilder<unknown> {
   return sql`(select value from labels where label_set = runs.metadata_set and key = ${labelText(grouping.key)} limit 1)`;
 }
 
-/** The selection of one group's runs. Null is the group of those without a value. */
+/** Null is the group of the runs without a value. */
+export function groupFilter(grouping: Grouping, value: string | null): string {
+  if (grouping.by !== "metadata") return equals(fields[grouping.by], value);
+  return value === null
+    ? `not(${equals("metadata_key", grouping.key)})`
+    : metadataEquals(grouping.key, value);
+}
+
 export function narrowToGroup(
   selection: SelectionInput,
   grouping: Grouping,
   value: string | null,
 ): SelectionInput {
-  const test =
-    grouping.by !== "metadata"
-      ? equals(fields[grouping.by], value)
-      : value === null
-        ? `not(${equals("metadata_key", grouping.key)})`
-        : metadataEquals(grouping.key, value);
-  return { ...selection, filter: joinFilters("and", selection.filter, test) };
+  const filter = groupFilter(grouping, value);
+  return { ...selection, filter: selection.filter?.trim() ? `and(${selection.filter}, ${filter})` : filter };
 }
 
 /** Sums over `runs`. Among runs of every depth each counts its own calls only, so that none is counted twice. */

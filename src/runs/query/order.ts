@@ -12,6 +12,7 @@ export const runOrder = z.object({
 export type RunOrder = z.output<typeof runOrder>;
 
 export const newestFirst: RunOrder = { by: "startTime", descending: true };
+export const oldestFirst: RunOrder = { by: "startTime", descending: false };
 
 /** The last run of a page: its sort value and its id. Pages stay whole while new runs arrive. */
 export type Position = [value: string | number | null, id: string];

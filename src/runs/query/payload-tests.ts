@@ -4,7 +4,7 @@ import { distinct } from "../../lib/collections.ts";
 import { type Comparison, leavesOf } from "../../lib/filter/filter.ts";
 import { compareValue, matchesFilter } from "../../lib/filter/match.ts";
 import { isJsonObject, parseJson } from "../../lib/json.ts";
-import { tokenize } from "../../lib/tokenize.ts";
+import { searchedFields, searchedTexts, searchWords, wordsIn } from "../search/words.ts";
 import { inPortions, type PayloadTexts, readPayloads } from "../storage/payloads.ts";
 import type { StoredRun } from "../tables.ts";
 import { isPayloadTest, type PayloadTest, type RunSelection } from "./selection.ts";
@@ -38,7 +38,7 @@ export async function runPayloadTests(
     ids: [] as string[],
   }));
   for (const portion of inPortions(runs)) {
-    const payloads = await readPayloads(handle, portion, ["inputs", "outputs", "error", "extra"]);
+    const payloads = await readPayloads(handle, portion, searchedFields);
     for (const [index, run] of portion.entries()) {
       for (const { passes, ids } of tests) if (passes(run, payloads[index] as PayloadTexts)) ids.push(run.id);
     }
@@ -48,17 +48,9 @@ export async function runPayloadTests(
 
 function testerFor(test: PayloadTest): (run: Candidate, payloads: PayloadTexts) => boolean {
   if (test.kind === "search") {
-    const words = tokenize(test.text);
-    return ({ name }, { inputs, outputs, error, extra }) => {
-      const metadata = (parseJson(extra ?? "{}") as { metadata?: unknown }).metadata;
-      const values = [name, metadata, ...[inputs, outputs, error].map((text) => parseJson(text ?? "null"))];
-      const present = new Set(
-        tokenize(
-          pathsAndValues(values)
-            .map(([, value]) => value ?? "")
-            .join(" "),
-        ),
-      );
+    const words = searchWords(test.text);
+    return ({ name }, payloads) => {
+      const present = new Set(wordsIn(searchedTexts(name, payloads)));
       return words.every((word) => present.has(word));
     };
   }

@@ -1,7 +1,8 @@
-import { sql } from "kysely";
+import { type RawBuilder, sql } from "kysely";
 import type { Condition } from "../../db/filter-sql.ts";
 import type { Sql } from "../../db/tables.ts";
 import { type Tally, tallyScores } from "../../feedback/tally.ts";
+import { indexBy } from "../../lib/collections.ts";
 import { type Totals, totalNames } from "../tables.ts";
 
 /** Times are microseconds. A run that has not ended has no latency. */
@@ -9,7 +10,9 @@ export interface RunStats extends Totals {
   count: number;
   errors: number;
   streamed: number;
+  firstStartTime: number | null;
   lastStartTime: number | null;
+  lastEndTime: number | null;
   latencyP50: number | null;
   latencyP99: number | null;
   firstTokenP50: number | null;
@@ -20,20 +23,14 @@ export interface RunStats extends Totals {
 
 /** `where` comes from `whereRuns`. */
 export async function runStats(handle: Sql, where: Condition): Promise<RunStats> {
-  // A run's totals include its descendants', so a run whose parent is selected too adds nothing.
-  const sums = totalNames.map(
-    (name) =>
-      sql`sum(case when parent.id is null then ${sql.ref(`selected.${name}`)} end) as ${sql.ref(name)}`,
-  );
+  const runs = sql`(select runs.*, '' as member_of from runs where ${where})`;
+  const overall = async (value: string): Promise<Percentiles> =>
+    (await percentiles(handle, value, runs)).get("") ?? { p50: null, p99: null };
   const [{ rows }, latency, firstToken, tokens, scores] = await Promise.all([
-    sql<RunStats>`
-      with selected as (select * from runs where ${where})
-      select count(*) as count, count(selected.error) as errors, count(selected.first_token_time) as streamed,
-        max(selected.start_time) as last_start_time, ${sql.join(sums)}
-      from selected left join selected as parent on parent.id = selected.parent_id`.execute(handle),
-    percentiles(handle, "end_time - start_time", where),
-    percentiles(handle, "first_token_time - start_time", where),
-    percentiles(handle, "total_tokens", where),
+    countRuns(where).execute(handle),
+    overall(latencyOfRun),
+    overall("first_token_time - start_time"),
+    overall("total_tokens"),
     tallyRunScores(handle, where),
   ]);
   return {
@@ -59,16 +56,49 @@ export function tallyRunScores(handle: Sql, where: Condition): Promise<(Tally & 
   });
 }
 
-async function percentiles(
+/** A run's totals include its descendants', so a run that lies below another selected run adds nothing. */
+function countRuns(where: Condition): RawBuilder<RunStats> {
+  const sums = totalNames.map(
+    (name) => sql`sum(${sql.ref(name)}) filter (where covered.id is null) as ${sql.ref(name)}`,
+  );
+  return sql`
+    with recursive selected as materialized (
+      select id, workspace, parent_id, is_orphan, error, start_time, end_time, first_token_time,
+        ${sql.join(totalNames.map((name) => sql.ref(name)))}
+      from runs where ${where}
+    ), lineage (id, workspace, ancestor) as (
+      select id, workspace, parent_id from selected
+      where parent_id is not null and is_orphan = 0 and coalesce(total_tokens, total_cost) is not null
+      union
+      select id, workspace, (
+        select parent_id from runs where runs.id = lineage.ancestor and runs.workspace = lineage.workspace and +is_orphan = 0)
+      from lineage where ancestor is not null
+    )
+    select count(*) as count, count(error) as errors, count(first_token_time) as streamed,
+      min(start_time) as first_start_time, max(start_time) as last_start_time, max(end_time) as last_end_time, ${sql.join(sums)}
+    from selected left join (
+      select distinct id from lineage where ancestor in (select id from selected)
+    ) as covered on covered.id = selected.id`;
+}
+
+export const latencyOfRun = "end_time - start_time";
+
+export interface Percentiles {
+  p50: number | null;
+  p99: number | null;
+}
+
+/** By nearest rank, for each `member_of` in the subquery `runs`. */
+export async function percentiles(
   handle: Sql,
   value: string,
-  where: Condition,
-): Promise<{ p50: number | null; p99: number | null }> {
-  const { rows } = await sql<{ p50: number | null; p99: number | null }>`
-    select min(case when share >= 0.5 then value end) as p50, min(case when share >= 0.99 then value end) as p99
+  runs: RawBuilder<unknown>,
+): Promise<Map<string, Percentiles>> {
+  const { rows } = await sql<Percentiles & { memberOf: string }>`
+    select member_of, min(case when share >= 0.5 then value end) as p50, min(case when share >= 0.99 then value end) as p99
     from (
-      select ${sql.raw(value)} as value, cume_dist() over (order by ${sql.raw(value)}) as share
-      from runs where ${where} and ${sql.raw(value)} is not null
-    ) as ranked`.execute(handle);
-  return rows[0] ?? { p50: null, p99: null };
+      select member_of, ${sql.raw(value)} as value, cume_dist() over (partition by member_of order by ${sql.raw(value)}) as share
+      from ${runs} as runs where ${sql.raw(value)} is not null
+    ) as ranked group by member_of`.execute(handle);
+  return indexBy(rows, ({ memberOf }) => memberOf);
 }

@@ -1,13 +1,17 @@
 import type { Logger } from "pino";
 import type { Database } from "../db/database.ts";
+import type { Sandbox } from "../sandbox/sandbox.ts";
 import type { Role } from "./permissions.ts";
 import type { Signer } from "./signer.ts";
+import type { Vault } from "./vault.ts";
 
 /** What a process holds once. A feature that keeps state for the process adds it by declaration merging. */
 export interface Services {
   db: Database;
   log: Logger;
   signer: Signer;
+  vault: Vault;
+  sandbox: Sandbox;
 }
 
 /** Services acting for one workspace: what jobs get, and all that most functions need. */

@@ -5,6 +5,7 @@ import type { Endpoint, PublicEndpoint } from "./endpoint.ts";
 import { accessEndpoints } from "./langsmith.ts";
 import type { Operation } from "./operation.ts";
 import { accessOperations } from "./operations.ts";
+import { secretOperations } from "./secrets.ts";
 
 export interface ScopedJob<Payload> extends Omit<JobHandler<Payload>, "run"> {
   run(scope: Scope, jobs: Jobs<Payload>): Promise<void>;
@@ -21,7 +22,7 @@ export interface Surface {
 }
 
 export const access = {
-  operations: { access: accessOperations },
+  operations: { access: accessOperations, secrets: secretOperations },
   endpoints: accessEndpoints,
   jobs: {},
 } satisfies Surface;

@@ -1,17 +1,21 @@
 import type { Scope } from "../access/context.ts";
 import { insertRows } from "../db/bulk.ts";
 import type { Sql } from "../db/tables.ts";
-import { groupBy } from "../lib/collections.ts";
+import { distinct, groupBy } from "../lib/collections.ts";
 import { notFound } from "../lib/errors.ts";
 import { newId } from "../lib/ids.ts";
 import { nowMicros } from "../lib/time.ts";
+import { readScoreKeys } from "./keys.ts";
 import type { FeedbackRow } from "./tables.ts";
 
-export type NewFeedback = Pick<FeedbackRow, "key" | "source"> & Partial<Omit<FeedbackRow, "workspace">>;
+export type NewFeedback = Pick<FeedbackRow, "key" | "source"> &
+  Partial<Omit<FeedbackRow, "workspace" | "keyVersion">>;
 
 /** An id that is stored already is a retry, and changes nothing. */
 export async function addFeedback(tx: Sql, workspace: number, feedback: NewFeedback[]): Promise<void> {
+  if (feedback.length === 0) return;
   const now = nowMicros();
+  const keys = await readScoreKeys(tx, workspace, distinct(feedback.map(({ key }) => key)));
   const rows = feedback.map(
     (item): FeedbackRow => ({
       workspace,
@@ -20,6 +24,7 @@ export async function addFeedback(tx: Sql, workspace: number, feedback: NewFeedb
       traceId: item.traceId ?? null,
       projectId: item.projectId ?? null,
       key: item.key,
+      keyVersion: keys.current(item.key)?.version ?? 0,
       score: item.score ?? null,
       source: item.source,
       sourceId: item.sourceId ?? null,

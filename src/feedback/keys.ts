@@ -1,33 +1,123 @@
-import type { Scope } from "../access/context.ts";
-import { indexBy } from "../lib/collections.ts";
+/** A key's type, range and direction are a contract. Changing them starts a new version, and a new series. */
+import { z } from "zod";
+import { lock } from "../db/locks.ts";
+import type { Sql } from "../db/tables.ts";
+import { groupBy } from "../lib/collections.ts";
+import { name } from "../lib/schemas.ts";
+import { nowMicros } from "../lib/time.ts";
 import type { ScoreRange } from "../stats/interval.ts";
-import type { Direction } from "../stats/verdict.ts";
 
-/** What a key's scores mean. A key that nobody has declared has no range and no direction. */
-export interface ScoreKey {
-  workspace: number;
-  key: string;
-  type: "boolean" | "continuous" | "categorical" | "freeform";
-  min: number | null;
-  max: number | null;
-  /** JSON: `{ value, label }[]`. */
-  categories: string | null;
-  /** Which way is better. */
-  direction: Direction | null;
-  modifiedAt: number;
+export const keyContract = z.object({
+  key: name,
+  type: z.enum(["boolean", "continuous", "categorical", "freeform"]),
+  min: z.number().nullable().default(null),
+  max: z.number().nullable().default(null),
+  categories: z
+    .array(z.object({ label: z.string(), value: z.number().nullable().default(null) }))
+    .max(200)
+    .nullable()
+    .default(null),
+  direction: z.enum(["higher", "lower"]).nullable().default(null).describe("Which way is better"),
+});
+
+export type KeyContract = z.output<typeof keyContract>;
+
+export interface ScoreKey extends KeyContract {
+  /** 0 also covers the scores given before the key was declared. */
+  version: number;
+  /** The evaluator that declared it. Null if a person did, which binds everyone who writes the key. */
+  declaredBy: string | null;
+  note: string | null;
+  createdAt: number;
 }
 
 declare module "../db/tables.ts" {
   interface Tables {
-    scoreKeys: ScoreKey;
+    scoreKeys: Omit<ScoreKey, "categories"> & { workspace: number; categories: string | null };
   }
 }
 
-export async function declaredKeys({ db, workspace }: Scope): Promise<Map<string, ScoreKey>> {
-  const rows = await db.read.selectFrom("scoreKeys").selectAll().where("workspace", "=", workspace).execute();
-  return indexBy(rows, ({ key }) => key);
+export class ScoreKeys {
+  /** Each key's versions, oldest first. */
+  constructor(readonly versions: Map<string, ScoreKey[]>) {}
+
+  current(key: string): ScoreKey | undefined {
+    return this.versions.get(key)?.at(-1);
+  }
+
+  /** What these scores meant when they were given. */
+  of({ key, keyVersion }: { key: string; keyVersion: number }): ScoreKey | undefined {
+    return this.versions.get(key)?.find(({ version }) => version === keyVersion);
+  }
 }
 
-export function rangeOf(key: ScoreKey | undefined): ScoreRange | null {
+export async function readScoreKeys(handle: Sql, workspace: number, keys?: string[]): Promise<ScoreKeys> {
+  const all = handle
+    .selectFrom("scoreKeys")
+    .selectAll()
+    .where("workspace", "=", workspace)
+    .orderBy("key")
+    .orderBy("version");
+  const rows = await (keys ? all.where("key", "in", keys) : all).execute();
+  const parsed = rows.map(({ workspace: _, ...row }) => ({
+    ...row,
+    categories: JSON.parse(row.categories ?? "null"),
+  }));
+  return new ScoreKeys(groupBy(parsed, ({ key }) => key));
+}
+
+export function rangeOf(key: KeyContract | undefined): ScoreRange | null {
+  if (key?.type === "boolean") return { min: 0, max: 1 };
   return key?.min != null && key.max !== null ? { min: key.min, max: key.max } : null;
+}
+
+/** Why a score is outside the contract, or null. */
+export function breachOf(contract: KeyContract, score: number | null, value: unknown): string | null {
+  const { key, type, min, max, categories } = contract;
+  if (score !== null) {
+    if (type === "boolean" && score !== 0 && score !== 1)
+      return `"${key}" is pass or fail, and ${score} is neither`;
+    if (min !== null && score < min) return `${score} is below the least that "${key}" can be, ${min}`;
+    if (max !== null && score > max) return `${score} is above the most that "${key}" can be, ${max}`;
+  }
+  if (type !== "categorical" || !categories?.length || (score ?? value ?? null) === null) return null;
+  if (categories.some((category) => category.label === value || (score !== null && category.value === score)))
+    return null;
+  return `${JSON.stringify(value ?? score)} is not one of the categories of "${key}": ${categories.map(({ label }) => label).join(", ")}`;
+}
+
+/** Saying what was left open, or adding a category, changes no score's meaning. */
+export function changesMeaning(before: KeyContract, after: KeyContract): boolean {
+  const settled = (["type", "min", "max", "direction"] as const).filter((field) => before[field] !== null);
+  const keepsCategories = (before.categories ?? []).every((old) =>
+    after.categories?.some(({ label, value }) => label === old.label && value === old.value),
+  );
+  return settled.some((field) => before[field] !== after[field]) || !keepsCategories;
+}
+
+/** An evaluator may change only a key that it declared itself. A person may change any. */
+export async function declareKey(
+  tx: Sql,
+  workspace: number,
+  contract: KeyContract,
+  { declaredBy = null, note = null }: Partial<Pick<ScoreKey, "declaredBy" | "note">> = {},
+): Promise<ScoreKey> {
+  await lock(tx, "score keys", [workspace]);
+  const current = (await readScoreKeys(tx, workspace, [contract.key])).current(contract.key);
+  if (current && declaredBy !== null && current.declaredBy !== declaredBy) return current;
+  const declared: ScoreKey =
+    current && !changesMeaning(current, contract)
+      ? { ...current, ...contract, declaredBy }
+      : { ...contract, version: (current?.version ?? -1) + 1, declaredBy, note, createdAt: nowMicros() };
+  const row = {
+    ...declared,
+    workspace,
+    categories: declared.categories && JSON.stringify(declared.categories),
+  };
+  await tx
+    .insertInto("scoreKeys")
+    .values(row)
+    .onConflict((conflict) => conflict.columns(["workspace", "key", "version"]).doUpdateSet(row))
+    .execute();
+  return declared;
 }

@@ -12,6 +12,8 @@ export interface FeedbackRow {
   traceId: string | null;
   projectId: string | null;
   key: string;
+  /** How often the key's meaning had been changed when this was given. */
+  keyVersion: number;
   /** Null when there is none. Never a stand-in such as 0. */
   score: number | null;
   source: ScoreSource;

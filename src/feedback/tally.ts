@@ -19,11 +19,12 @@ export interface Tally extends SeriesOf {
 }
 
 export function tallyOf(row: FeedbackRow): Tally {
-  const { key, source, sourceId, sourceName, value, score, isError } = row;
+  const { key, keyVersion, source, sourceId, sourceName, value, score, isError } = row;
   const [n, nonBinary] = [score === null ? 0 : 1, score === null || score === 0 || score === 1 ? 0 : 1];
   const sumOfSquares = score === null ? null : score ** 2;
   return {
     key,
+    keyVersion,
     source,
     sourceId,
     sourceName,
@@ -46,14 +47,14 @@ export async function tallyScores<Group>(
   { from, where, group }: { from: RawBuilder<unknown>; where: Condition; group: RawBuilder<Group> },
 ): Promise<(Tally & { grouping: Group })[]> {
   const { rows } = await sql<Tally & { grouping: Group }>`
-    select ${group} as "grouping", feedback.key, feedback.source, feedback.source_id,
+    select ${group} as "grouping", feedback.key, feedback.key_version, feedback.source, feedback.source_id,
       case when length(feedback.value) <= ${sql.lit(labelLength)} then feedback.value end as value,
       max(feedback.source_name) as source_name, count(*) as count, sum(feedback.is_error) as errors,
       count(feedback.score) as n, sum(feedback.score) as sum, sum(feedback.score * feedback.score) as sum_of_squares,
       count(case when feedback.score not in (0, 1) then 1 end) as non_binary
     from ${from}
     where ${allOf([where, sql`feedback.comparison_id is null`])}
-    group by 1, 2, 3, 4, 5`.execute(handle);
+    group by 1, 2, 3, 4, 5, 6`.execute(handle);
   return rows;
 }
 

@@ -5,3 +5,9 @@ import { join } from "node:path";
 export const defaultDataDirectory = (): string => process.env.PLUMBLINE_DATA ?? join(homedir(), ".plumbline");
 
 export const keyFile = (dataDirectory: string): string => join(dataDirectory, "api-key");
+
+export const secretKeyFile = (dataDirectory: string): string => join(dataDirectory, "secret-key");
+
+/** What can be made again: Python's snapshot and the scientific packages. */
+export const cacheDirectory = (): string =>
+  process.env.PLUMBLINE_CACHE ?? join(homedir(), ".cache", "plumbline");

@@ -33,3 +33,12 @@ export function formatTime(micros: number | null): string | null {
   const fraction = String(micros - seconds * second).padStart(6, "0");
   return `${new Date(seconds * 1000).toISOString().slice(0, 19)}.${fraction}Z`;
 }
+
+export const week = 7 * day;
+
+export const startOfDay = (time: number): number => Math.floor(time / day) * day;
+
+/** Monday 00:00 UTC. The epoch fell on a Thursday. */
+export const startOfWeek = (time: number): number => Math.floor((time + 3 * day) / week) * week - 3 * day;
+
+export const formatDate = (time: number): string => formatTime(time).slice(0, 10);

@@ -1,3 +1,4 @@
+import { invalid, messageOf } from "../lib/errors.ts";
 import { ModelError } from "./model-error.ts";
 
 export const providerLabels = {
@@ -40,6 +41,15 @@ export function parseModelName(name: string): ModelName {
     `"${name}" is not a model's name. Write provider:model, as in openai:gpt-4o-mini. ` +
       `The providers are ${providers.join(", ")}.`,
   );
+}
+
+/** The same for a name that a user has just typed: it throws a 422. */
+export function readModelName(name: string): ModelName {
+  try {
+    return parseModelName(name);
+  } catch (error) {
+    throw invalid(messageOf(error));
+  }
 }
 
 export function describeModel({ provider, model }: ModelName): string {

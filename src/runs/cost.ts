@@ -1,16 +1,10 @@
-import { costOf } from "../models/prices.ts";
+import { toCostUnits } from "../lib/money.ts";
+import { costOf, type PriceOverride } from "../models/prices.ts";
 import type { StoredRun, Totals } from "./tables.ts";
 import { type Usage, usageRanks } from "./usage.ts";
 
-export const costUnitsPerDollar = 1e9;
-
-export const toDollars = (cost: number | null): number | null =>
-  cost === null ? null : cost / costUnitsPerDollar;
-const toUnits = (dollars: number | undefined): number | null =>
-  dollars === undefined ? null : Math.round(dollars * costUnitsPerDollar);
-
 /** What a run used by its own report, or null if it made none that counts. */
-export function ownTotals(run: StoredRun): Totals | null {
+export function ownTotals(run: StoredRun, prices: readonly PriceOverride[]): Totals | null {
   if (run.usage === null) return null;
   const usage: Usage = JSON.parse(run.usage);
   if (usage.rank === usageRanks.providerReply && run.runType !== "llm" && run.runType !== "embedding")
@@ -19,8 +13,8 @@ export function ownTotals(run: StoredRun): Totals | null {
   const isPricedBySender = (usage.totalCost ?? usage.inputCost ?? usage.outputCost) !== undefined;
   const price = isPricedBySender
     ? { inputUsd: usage.inputCost, outputUsd: usage.outputCost }
-    : priceOf(run, usage);
-  const [inputCost, outputCost] = [toUnits(price?.inputUsd), toUnits(price?.outputUsd)];
+    : priceOf(run, usage, prices);
+  const [inputCost, outputCost] = [toCostUnits(price?.inputUsd), toCostUnits(price?.outputUsd)];
   return {
     inputTokens: usage.input ?? null,
     outputTokens: usage.output ?? null,
@@ -29,12 +23,16 @@ export function ownTotals(run: StoredRun): Totals | null {
     reasoningTokens: usage.reasoning ?? null,
     inputCost,
     outputCost,
-    totalCost: price && (toUnits(usage.totalCost) ?? (inputCost ?? 0) + (outputCost ?? 0)),
+    totalCost: price && (toCostUnits(usage.totalCost) ?? (inputCost ?? 0) + (outputCost ?? 0)),
     unpricedCalls: price ? null : 1,
   };
 }
 
-function priceOf(run: StoredRun, usage: Usage): { inputUsd: number; outputUsd: number } | null {
+function priceOf(
+  run: StoredRun,
+  usage: Usage,
+  prices: readonly PriceOverride[],
+): { inputUsd: number; outputUsd: number } | null {
   const model = run.model ?? usage.model;
   // A bare total cannot be priced: input and output cost different amounts.
   if (!model || (usage.input ?? usage.output) === undefined) return null;
@@ -46,5 +44,6 @@ function priceOf(run: StoredRun, usage: Usage): { inputUsd: number; outputUsd: n
       cacheReadTokens: usage.cacheRead ?? 0,
       cacheWriteTokens: usage.cacheWrite ?? 0,
     },
+    prices,
   );
 }

@@ -3,10 +3,12 @@ import { access, type ScopedJob, type ScopedJobs, type Surface } from "../access
 import { datasets } from "../datasets/surface.ts";
 import { feedback } from "../feedback/surface.ts";
 import { ingest } from "../ingest/surface.ts";
+import { prompts } from "../prompts/surface.ts";
 import type { JobHandler } from "../queue/job-worker.ts";
 import { runs } from "../runs/surface.ts";
+import { spend } from "../spend/surface.ts";
 
-const features = [access, feedback, runs, datasets, ingest] as const;
+const features = [access, feedback, runs, datasets, ingest, spend, prompts] as const;
 
 type Intersection<Union> = (Union extends unknown ? (each: Union) => void : never) extends (
   all: infer All,

@@ -2,8 +2,14 @@ import { join } from "node:path";
 import pino from "pino";
 import type { Services } from "../access/context.ts";
 import { loadSigner } from "../access/signer.ts";
+import { Vault } from "../access/vault.ts";
 import { openDatabase } from "../db/database.ts";
 import { createIntake } from "../ingest/intake.ts";
+import { cacheDirectory } from "../lib/data-directory.ts";
+import { createModels } from "../models/models.ts";
+import { createSandbox } from "../sandbox/sandbox.ts";
+import { callsPerProvider, Meter } from "../spend/meter.ts";
+import { ensureSecretKey } from "./secret-key.ts";
 
 export interface StorageOptions {
   dataDirectory: string;
@@ -16,9 +22,18 @@ export async function openServices({ dataDirectory, databaseUrl }: StorageOption
   const db = await openDatabase(
     databaseUrl ? { url: databaseUrl } : { path: join(dataDirectory, "plumbline.db") },
   );
-  return { db, log, signer: await loadSigner(db), intake: createIntake() };
+  return {
+    db,
+    log,
+    signer: await loadSigner(db),
+    vault: new Vault(ensureSecretKey(dataDirectory)),
+    intake: createIntake(),
+    sandbox: createSandbox({ cacheDirectory: cacheDirectory() }),
+    meter: new Meter(db, createModels({ concurrency: callsPerProvider })),
+  };
 }
 
-export async function closeServices({ db }: Services): Promise<void> {
+export async function closeServices({ db, sandbox }: Services): Promise<void> {
+  await sandbox.close();
   await db.close();
 }

@@ -18,6 +18,13 @@ export const access = ({ text, serialKey }: SchemaWords): string[] => [
     role ${text} not null,
     created_at bigint not null
   )`,
+  `create table secrets (
+    workspace bigint not null,
+    name ${text} not null,
+    sealed ${text} not null,
+    modified_at bigint not null,
+    primary key (workspace, name)
+  )`,
   `create table sign_ins (
     hash ${text} primary key,
     workspace bigint not null,

@@ -49,15 +49,4 @@ export const datasets = ({ text, serialKey }: SchemaWords): string[] => [
   )`,
   "create unique index examples_by_id on examples (id, valid_to, workspace)",
   "create index examples_in_order on examples (dataset, position, valid_from, valid_to, splits)",
-  `create table score_keys (
-    workspace bigint not null,
-    key ${text} not null,
-    type ${text} not null,
-    min double precision,
-    max double precision,
-    categories ${text},
-    direction ${text},
-    modified_at bigint not null,
-    primary key (workspace, key)
-  )`,
 ];

@@ -8,6 +8,7 @@ export const feedback = ({ text }: SchemaWords): string[] => [
     trace_id ${text},
     project_id ${text},
     key ${text} not null,
+    key_version integer not null,
     score double precision,
     source ${text} not null,
     source_id ${text},
@@ -27,4 +28,19 @@ export const feedback = ({ text }: SchemaWords): string[] => [
   )`,
   "create index feedback_by_run on feedback (run_id, key) where run_id is not null",
   "create index feedback_by_project on feedback (project_id) where run_id is null",
+  "create index feedback_corrected on feedback (source_id, modified_at) where correction is not null",
+  `create table score_keys (
+    workspace bigint not null,
+    key ${text} not null,
+    version integer not null,
+    type ${text} not null,
+    min double precision,
+    max double precision,
+    categories ${text},
+    direction ${text},
+    declared_by ${text},
+    note ${text},
+    created_at bigint not null,
+    primary key (workspace, key, version)
+  )`,
 ];

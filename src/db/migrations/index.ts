@@ -1,10 +1,13 @@
 import type { SchemaWords } from "../dialect.ts";
 import { access } from "./access.ts";
 import { datasets } from "./datasets.ts";
+import { evaluators } from "./evaluators.ts";
 import { feedback } from "./feedback.ts";
 import { jobs } from "./jobs.ts";
+import { prompts } from "./prompts.ts";
 import { runViews } from "./run-views.ts";
 import { runs } from "./runs.ts";
+import { spend } from "./spend.ts";
 
 /** Applied in this order. Append to it; never rename or edit one that has been released. */
 export const migrations: Record<string, (words: SchemaWords) => string[]> = {
@@ -14,4 +17,7 @@ export const migrations: Record<string, (words: SchemaWords) => string[]> = {
   feedback,
   datasets,
   runViews,
+  spend,
+  prompts,
+  evaluators,
 };

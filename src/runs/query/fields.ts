@@ -14,8 +14,8 @@ import {
   unknownField,
 } from "../../db/filter-sql.ts";
 import { type Comparison, type Entry, type Filter, filterError } from "../../lib/filter/filter.ts";
+import { costUnitsPerDollar } from "../../lib/money.ts";
 import { millisecond, minute, second } from "../../lib/time.ts";
-import { costUnitsPerDollar } from "../cost.ts";
 import { labelText, promptVersionKeys, tagKey } from "../storage/labels.ts";
 
 const { text, id, time, number } = fieldTypes;

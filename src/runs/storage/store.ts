@@ -4,6 +4,8 @@ import type { Database } from "../../db/database.ts";
 import { lock } from "../../db/locks.ts";
 import type { Sql } from "../../db/tables.ts";
 import { distinct } from "../../lib/collections.ts";
+import type { PriceOverride } from "../../models/prices.ts";
+import { readSpendSettings } from "../../spend/settings.ts";
 import type { PreparedUpdate } from "../run-update.ts";
 import type { StoredRun } from "../tables.ts";
 import { type Draft, draftOf, newDraft } from "./draft.ts";
@@ -17,6 +19,7 @@ export interface RunBatch {
   workspace: number;
   updates: PreparedUpdate[];
   firstSerial: number;
+  prices: readonly PriceOverride[];
 }
 
 /** Call before the transaction in which the batch is stored. */
@@ -25,16 +28,23 @@ export async function prepareBatch(
   workspace: number,
   updates: PreparedUpdate[],
 ): Promise<RunBatch> {
-  return { workspace, updates, firstSerial: await db.reserveSerials(updates.length * serialsPerRun) };
+  const [firstSerial, { prices }] = await Promise.all([
+    db.reserveSerials(updates.length * serialsPerRun),
+    readSpendSettings(db.read, workspace),
+  ]);
+  return { workspace, updates, firstSerial, prices };
 }
 
 /** Stores updates that may come in any order, or twice. Returns the runs touched, ancestors included. */
-export async function storeRuns(tx: Sql, { workspace, updates, firstSerial }: RunBatch): Promise<Draft[]> {
+export async function storeRuns(
+  tx: Sql,
+  { workspace, updates, firstSerial, prices }: RunBatch,
+): Promise<Draft[]> {
   if (updates.length === 0) return [];
   await lockTraces(tx, workspace, updates);
   const drafts = await loadDrafts(tx, workspace, updates);
 
-  const tree = new Tree(drafts);
+  const tree = new Tree(drafts, prices);
   for (const update of updates) {
     const draft = drafts.get(update.id) as Draft;
     mergeUpdate(draft, update);

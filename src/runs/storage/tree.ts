@@ -1,4 +1,5 @@
 import { flag } from "../../db/tables.ts";
+import type { PriceOverride } from "../../models/prices.ts";
 import { ownTotals } from "../cost.ts";
 import type { RunFields } from "../run-update.ts";
 import { type StoredRun, type Totals, totalNames } from "../tables.ts";
@@ -14,7 +15,10 @@ export class Tree {
   readonly #movedTraces = new Map<string, string>();
   readonly #hasChildren = new Set<string>();
 
-  constructor(readonly drafts: Map<string, Draft>) {}
+  constructor(
+    readonly drafts: Map<string, Draft>,
+    readonly prices: readonly PriceOverride[],
+  ) {}
 
   /** Takes a run's parent and trace from the first update that names them. */
   place(run: StoredRun, { parentId, traceId }: RunFields): void {
@@ -84,7 +88,7 @@ export class Tree {
       stored.provider === run.provider &&
       stored.runType === run.runType &&
       stored.startTime === run.startTime;
-    const own = run.usageFromChildren || isUnchanged ? null : ownTotals(run);
+    const own = run.usageFromChildren || isUnchanged ? null : ownTotals(run, this.prices);
     if (!own) return;
     const before = totalsOf(run);
     Object.assign(run, own);

@@ -1,0 +1,77 @@
+import { createHash } from "node:crypto";
+import type { Scope } from "../access/context.ts";
+import { breachOf, type KeyContract, readScoreKeys } from "../feedback/keys.ts";
+import { indexBy } from "../lib/collections.ts";
+import { stringifyJson } from "../lib/json.ts";
+import type { Budget } from "../spend/meter.ts";
+import { code } from "./code/code.ts";
+import { composite } from "./composite.ts";
+import type { Definition, Resolved } from "./definition.ts";
+import type { Evaluator, EvaluatorKind, Version } from "./evaluator.ts";
+import { judge } from "./judge/judge.ts";
+import { failed, type Outcome } from "./outcome.ts";
+
+const kinds: { [Name in Definition["kind"]]: EvaluatorKind<Extract<Definition, { kind: Name }>> } = {
+  code,
+  judge,
+  composite,
+};
+
+const kindOf = ({ kind }: Definition): EvaluatorKind<Definition> => kinds[kind];
+
+export async function resolveDefinition(
+  scope: Scope,
+  definition: Definition,
+  name: string,
+): Promise<Resolved> {
+  const found = await kindOf(definition).resolve(scope, definition, name);
+  // What the author says of a key comes before what can be inferred.
+  const keys = [...indexBy([...found.keys, ...definition.keys], ({ key }) => key).values()];
+  return { ...found, name, keys };
+}
+
+/** A version that is not stored, resolved and checked. */
+export async function draftVersion(
+  scope: Scope,
+  definition: Definition,
+  name: string,
+  evaluatorId = "",
+): Promise<Version> {
+  const id = createHash("sha256")
+    .update(stringifyJson([scope.workspace, evaluatorId, definition]))
+    .digest("hex");
+  const version = { id, evaluatorId, definition, resolved: await resolveDefinition(scope, definition, name) };
+  await kindOf(definition).check?.(scope, version);
+  return version;
+}
+
+export async function openEvaluator(
+  scope: Scope,
+  version: Version,
+  budget: () => Promise<Budget>,
+): Promise<Evaluator> {
+  const [evaluator, keys] = await Promise.all([
+    kindOf(version.definition).open(scope, version, budget),
+    readScoreKeys(scope.db.read, scope.workspace),
+  ]);
+  const contractsOf = (key: string): KeyContract[] => {
+    const shared = keys.current(key);
+    return [
+      ...version.resolved.keys.filter((own) => own.key === key),
+      ...(shared?.declaredBy === null ? [shared] : []),
+    ];
+  };
+  const keepContracts = (outcome: Outcome): Outcome => {
+    if (outcome.status !== "scored") return outcome;
+    const breach = outcome.scores
+      .flatMap(({ key, score, value }) =>
+        contractsOf(key).map((contract) => breachOf(contract, score, value)),
+      )
+      .find(Boolean);
+    return breach ? { ...outcome, ...failed("evaluator", breach) } : outcome;
+  };
+  return {
+    needs: evaluator.needs,
+    evaluate: (subject, signal) => evaluator.evaluate(subject, signal).then(keepContracts),
+  };
+}

@@ -1,0 +1,34 @@
+import type { RunUpdate } from "../runs/run-update.ts";
+
+export interface Score {
+  key: string;
+  score: number | null;
+  /** A label, or any other value. */
+  value?: unknown;
+  comment?: string | null;
+}
+
+/** Whose it is to put right. */
+export const faults = ["evaluator", "data", "infrastructure"] as const;
+export type Fault = (typeof faults)[number];
+
+export type Result =
+  | { status: "scored"; scores: Score[] }
+  | { status: "skipped" | "capped"; reason: string }
+  | { status: "failed"; fault: Fault; reason: string }
+  /** An outage: the same subject will be tried again. */
+  | { status: "waiting"; reason: string; retryAfterMs?: number | null };
+
+export type Outcome = Result & {
+  /** What code printed and its traceback, or a reply that could not be read. */
+  log?: string;
+  /** Null if it is unknown. */
+  costUsd?: number | null;
+  /** The judge's calls, for the caller to store. The last one gave the result. */
+  spans?: RunUpdate[];
+  /** The corrections that the judge was shown. */
+  fewShotIds?: string[];
+};
+
+export const failed = (fault: Fault, reason: string): Result => ({ status: "failed", fault, reason });
+export const skipped = (reason: string): Result => ({ status: "skipped", reason });

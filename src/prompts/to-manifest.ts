@@ -1,0 +1,68 @@
+import type { JsonObject } from "../lib/json.ts";
+import { readModelName } from "../models/model-name.ts";
+import { modelClasses, roles } from "./manifest.ts";
+import { variablesOf } from "./parse-template.ts";
+import type { PromptTemplate } from "./template.ts";
+
+const construct = (path: string, kwargs: JsonObject): JsonObject => ({
+  lc: 1,
+  type: "constructor",
+  id: path.split("."),
+  kwargs,
+});
+
+/** What both SDKs can pull and load. */
+export function toManifest(template: PromptTemplate): JsonObject {
+  const { format, schema, defaults } = template;
+  const messages = template.messages.map((message) => {
+    if (message.role === "placeholder")
+      return construct("langchain.prompts.chat.MessagesPlaceholder", { variable_name: message.text });
+    const input_variables = variablesOf({ format, messages: [message] });
+    const prompt = construct("langchain.prompts.prompt.PromptTemplate", {
+      input_variables,
+      template: message.text,
+      template_format: format,
+    });
+    const [speaker] = [...roles].find(([, role]) => role === message.role) ?? [];
+    return construct(`langchain.prompts.chat.${speaker}MessagePromptTemplate`, { prompt });
+  });
+  const fields = {
+    input_variables: variablesOf(template).filter((name) => !Object.hasOwn(defaults ?? {}, name)),
+    ...(Object.keys(defaults ?? {}).length > 0 && { partial_variables: defaults }),
+    messages,
+  };
+  const first = schema
+    ? construct("langchain_core.prompts.structured.StructuredPrompt", {
+        ...fields,
+        schema_: { title: "reply", ...schema },
+      })
+    : construct("langchain.prompts.chat.ChatPromptTemplate", fields);
+  return template.model
+    ? construct("langchain.schema.runnable.RunnableSequence", {
+        first,
+        last: modelNode(template, template.model),
+      })
+    : first;
+}
+
+const modelModules: Record<string, string> = {
+  openai: "langchain.chat_models.openai",
+  anthropic: "langchain.chat_models.anthropic",
+  gemini: "langchain_google_genai.chat_models",
+  azure: "langchain.chat_models.azure_openai",
+  bedrock: "langchain_aws.chat_models",
+  vertex: "langchain.chat_models.vertexai",
+};
+
+function modelNode({ parameters = {} }: PromptTemplate, fullName: string): JsonObject {
+  const { provider, model } = readModelName(fullName);
+  const [className] = [...modelClasses].find(([, known]) => known === provider) ?? [];
+  const { temperature, topP, maxOutputTokens, seed } = parameters;
+  return construct(`${modelModules[provider]}.${className}`, {
+    model,
+    temperature,
+    top_p: topP,
+    max_tokens: maxOutputTokens,
+    seed,
+  });
+}

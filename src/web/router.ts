@@ -3,6 +3,7 @@ import { features } from "./features.ts";
 import { ErrorPage, NotFoundPage } from "./frame/problem-pages.tsx";
 import { appRoute, frameRoutes, rootRoute, signInRoute } from "./frame/routes.tsx";
 import { parseSearch, stringifySearch } from "./frame/search.ts";
+import { publicRoutes } from "./sharing/routes.tsx";
 import { LoadingState } from "./ui/states.tsx";
 
 type FeatureRoute = (typeof features)[number]["routes"][number];
@@ -10,7 +11,11 @@ type FeatureRoute = (typeof features)[number]["routes"][number];
 const featureRoutes = features.flatMap((feature): FeatureRoute[] => feature.routes);
 
 export const router = createRouter({
-  routeTree: rootRoute.addChildren([signInRoute, appRoute.addChildren([...frameRoutes, ...featureRoutes])]),
+  routeTree: rootRoute.addChildren([
+    signInRoute,
+    ...publicRoutes,
+    appRoute.addChildren([...frameRoutes, ...featureRoutes]),
+  ]),
   context: { navigation: features.flatMap((feature) => feature.navigation) },
   parseSearch,
   stringifySearch,

@@ -1,5 +1,6 @@
 import { ChevronRight } from "lucide-react";
 import { Children, type ReactNode, useEffect } from "react";
+import { Brand } from "./brand.tsx";
 import styles from "./frame.module.css";
 import { SidebarDrawer } from "./sidebar.tsx";
 
@@ -10,15 +11,39 @@ interface PageProps {
   parents?: ReactNode;
   /** Stands after the title, such as a status badge. */
   detail?: ReactNode;
+  description?: string | null;
   actions?: ReactNode;
   /** A column that fills the window: a `Toolbar`, `Tabs`, then a `Table` or `Content`. */
   children: ReactNode;
 }
 
-export function Page({ title, parents, detail, actions, children }: PageProps): ReactNode {
+function useTitle(title: string | undefined): void {
   useEffect(() => {
     document.title = title ? `${title} · Plumbline` : "Plumbline";
   }, [title]);
+}
+
+/** A page for readers who are not signed in. It has no sidebar. */
+export function PublicPage({
+  title,
+  detail,
+  children,
+}: Pick<PageProps, "title" | "detail" | "children">): ReactNode {
+  useTitle(title);
+  return (
+    <main className={styles.public}>
+      <header className={styles.header}>
+        <Brand />
+        <h1 className="truncate">{title}</h1>
+        {detail}
+      </header>
+      {children}
+    </main>
+  );
+}
+
+export function Page({ title, parents, detail, description, actions, children }: PageProps): ReactNode {
+  useTitle(title);
   return (
     <>
       <header className={styles.header}>
@@ -36,6 +61,7 @@ export function Page({ title, parents, detail, actions, children }: PageProps): 
           )}
           {title !== undefined && <h1 className="truncate">{title}</h1>}
           {detail}
+          {description && <span className={styles.description}>{description}</span>}
         </nav>
         {actions && <div className={styles.actions}>{actions}</div>}
       </header>

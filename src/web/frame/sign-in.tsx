@@ -31,7 +31,7 @@ export function SignIn({ problem, onSignedIn }: SignInProps): ReactNode {
           attempt.mutate(String(new FormData(event.currentTarget).get("key")));
         }}
       >
-        <h1>Sign in</h1>
+        <h1 className="title">Sign in</h1>
         {problem && <Notice tone="warning">{problem}</Notice>}
         <Field label="API key" error={attempt.error?.message}>
           <Input name="key" type="password" autoComplete="current-password" required autoFocus />

@@ -2,10 +2,29 @@ import { createRoute, lazyRouteComponent, redirect } from "@tanstack/react-route
 import { ListTree } from "lucide-react";
 import type { NavigationEntry } from "../frame/navigation.ts";
 import { appRoute } from "../frame/routes.tsx";
+import { searchParameters } from "../frame/search.ts";
 
 export const navigation: NavigationEntry[] = [
   { group: "Observe", label: "Projects", icon: ListTree, to: "/projects" },
 ];
+
+export const projectParameters = [
+  "tab",
+  "q",
+  "filter",
+  "treeFilter",
+  "runs",
+  "period",
+  "from",
+  "to",
+  "sort",
+  "view",
+  "live",
+  "group",
+  "run",
+  "step",
+  "thread",
+] as const;
 
 export const routes = [
   createRoute({
@@ -19,5 +38,11 @@ export const routes = [
     getParentRoute: () => appRoute,
     path: "/projects",
     component: lazyRouteComponent(() => import("./projects-page.tsx"), "ProjectsPage"),
+  }),
+  createRoute({
+    getParentRoute: () => appRoute,
+    path: "/projects/p/$projectId",
+    validateSearch: searchParameters(...projectParameters),
+    component: lazyRouteComponent(() => import("./project-page.tsx"), "ProjectPage"),
   }),
 ];

@@ -1,5 +1,5 @@
 import { ChevronDown } from "lucide-react";
-import type { ComponentProps, ReactNode } from "react";
+import { type ComponentProps, type ReactNode, useId } from "react";
 import { classNames } from "./class-names.ts";
 import { useFieldControl } from "./field.tsx";
 import styles from "./input.module.css";
@@ -16,6 +16,24 @@ export function Input({ code, className, ...rest }: ComponentProps<"input"> & Te
       {...useFieldControl()}
       {...rest}
     />
+  );
+}
+
+/** An input that offers these values, and takes any other too. */
+export function SuggestingInput({
+  suggestions,
+  ...rest
+}: ComponentProps<"input"> & { suggestions: string[] }): ReactNode {
+  const list = useId();
+  return (
+    <>
+      <Input list={list} {...rest} />
+      <datalist id={list}>
+        {suggestions.map((value) => (
+          <option key={value} value={value} />
+        ))}
+      </datalist>
+    </>
   );
 }
 

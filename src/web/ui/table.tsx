@@ -19,7 +19,7 @@ import { type Selection, selectionColumn } from "./table-selection.tsx";
 export type { Column, Sort };
 
 /** The part of an infinite query that the table needs. */
-interface Paging {
+export interface Paging {
   hasNextPage: boolean;
   isFetching: boolean;
   isFetchNextPageError: boolean;

@@ -1,6 +1,7 @@
 import type { ReactNode } from "react";
 import { formatTime as isoTime } from "../../lib/time.ts";
-import { dash, formatRelativeTime, formatTime } from "./format.ts";
+import { formatRelativeTime, formatTime } from "./format.ts";
+import { missing } from "./missing.tsx";
 
 /** A time in the browser's zone, with the exact instant on hover. */
 export function Time({
@@ -10,7 +11,7 @@ export function Time({
   value: number | null | undefined;
   relative?: boolean;
 }): ReactNode {
-  if (value == null) return <span className="muted">{dash}</span>;
+  if (value == null) return missing;
   return (
     <time className="numeric" dateTime={isoTime(value)} title={isoTime(value)}>
       {relative ? formatRelativeTime(value) : formatTime(value)}

@@ -1,0 +1,70 @@
+import type { ReactNode } from "react";
+import { withCondition } from "../run-list/conditions.ts";
+import { type Selection, toParameters, useSetProjectParameters } from "../run-list/parameters.ts";
+import { Card, Section } from "../ui/layout.tsx";
+import styles from "./dashboard.module.css";
+import { type Chart, type Definition, measureOf, type Point } from "./measures.tsx";
+import { type Line, TimeChart } from "./time-chart.tsx";
+
+const colours = 6;
+
+interface ChartCardProps {
+  title: string;
+  definition: Pick<Definition, "measure" | "score" | "groupBy">;
+  /** What `chart` was asked for. */
+  selection: Selection;
+  chart: Chart;
+  actions?: ReactNode;
+}
+
+/** A chart with its totals. A click on a bar, a point or a total opens the runs behind it. */
+export function ChartCard({ title, definition, selection, chart, actions }: ChartCardProps): ReactNode {
+  const set = useSetProjectParameters();
+  const measure = measureOf(definition, chart);
+  const lines = chart.series
+    .flatMap((series) => measure.readings.map((reading) => ({ series, reading })))
+    .map(({ series: { group, points, total }, reading }, index): Line & { total: Point } => ({
+      ...reading,
+      id: String(index),
+      name: [definition.groupBy && (group ?? "(none)"), reading.name].filter(Boolean).join(" · "),
+      colour:
+        definition.measure === "errors" && !definition.groupBy
+          ? "var(--bad)"
+          : `var(--series-${(index % colours) + 1})`,
+      describe: reading.describe ?? ((point) => measure.format(reading.value(point))),
+      points,
+      total,
+    }));
+
+  function open(runs: Selection): void {
+    set({
+      ...toParameters({ ...runs, filter: withCondition(runs.filter, measure.condition) }),
+      tab: undefined,
+      view: undefined,
+    });
+  }
+
+  return (
+    <Card>
+      <Section title={title} actions={actions}>
+        <div className={styles.legend}>
+          {lines.map(({ id, name, colour, describe, total }) => (
+            <button key={id} type="button" title="Open these runs" onClick={() => open(total.selection)}>
+              <i style={{ background: colour }} />
+              {name && <span className="muted truncate">{name}</span>}
+              <span>{describe(total)}</span>
+            </button>
+          ))}
+        </div>
+        <TimeChart
+          measure={measure}
+          lines={lines}
+          step={chart.step}
+          onOpen={({ from, to, selection: own }, isOfOneLine) =>
+            open(isOfOneLine ? own : { ...selection, from, to })
+          }
+        />
+      </Section>
+    </Card>
+  );
+}

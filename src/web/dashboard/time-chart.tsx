@@ -1,0 +1,144 @@
+import { type ReactNode, useRef } from "react";
+import { Area, Bar, CartesianGrid, ComposedChart, Line as Curve, Tooltip, XAxis, YAxis } from "recharts";
+import { day } from "../../lib/time.ts";
+import { formatCount, formatTime } from "../ui/format.ts";
+import styles from "./dashboard.module.css";
+import type { Measure, Point, Reading } from "./measures.tsx";
+
+export interface Line extends Reading {
+  id: string;
+  colour: string;
+  describe: (point: Point) => ReactNode;
+  points: Point[];
+}
+
+interface TimeChartProps {
+  measure: Measure;
+  lines: Line[];
+  step: number;
+  /** Unless the click was on one line, it means that step of all of them. */
+  onOpen: (point: Point, isOfOneLine: boolean) => void;
+}
+
+const date = new Intl.DateTimeFormat("en-US", { month: "short", day: "numeric" });
+const clock = new Intl.DateTimeFormat("en-US", { hour: "2-digit", minute: "2-digit", hourCycle: "h23" });
+const axis = { tickLine: false, axisLine: false, tick: { fill: "var(--text-muted)", fontSize: 11 } };
+
+export function TimeChart({ measure, lines, step, onOpen }: TimeChartProps): ReactNode {
+  const pointedAt = useRef<Line>(undefined);
+  const steps = lines[0]?.points ?? [];
+  const rows = steps.map((_, index) => ({ index }));
+  type Row = (typeof rows)[number];
+
+  function tickOf(index: number): string {
+    const time = new Date((steps[index]?.from ?? 0) / 1000);
+    if (step >= day) return date.format(time);
+    return steps.length * step > 1.5 * day
+      ? `${date.format(time)} ${clock.format(time)}`
+      : clock.format(time);
+  }
+
+  const pointing = (line: Line): { onMouseEnter: () => void; onMouseLeave: () => void } => ({
+    onMouseEnter: () => {
+      pointedAt.current = line;
+    },
+    onMouseLeave: () => {
+      pointedAt.current = undefined;
+    },
+  });
+  const shared = (line: Line): { dataKey: (row: Row) => number | null; isAnimationActive: false } => ({
+    dataKey: ({ index }) => line.value(line.points[index] as Point) ?? null,
+    isAnimationActive: false,
+  });
+  const bandOf =
+    (line: Line) =>
+    ({ index }: Row): number[] | null => {
+      const interval = line.interval?.(line.points[index] as Point);
+      return interval ? [interval.low, interval.high] : null;
+    };
+
+  return (
+    <ComposedChart
+      responsive
+      className={styles.chart}
+      data={rows}
+      barCategoryGap="15%"
+      margin={{ top: 8, right: 8, bottom: 0, left: 0 }}
+      onClick={({ activeTooltipIndex }) => {
+        const point = (pointedAt.current?.points ?? steps)[Number(activeTooltipIndex ?? -1)];
+        if (point) onOpen(point, pointedAt.current !== undefined);
+      }}
+    >
+      <CartesianGrid vertical={false} stroke="var(--border)" />
+      <XAxis {...axis} dataKey="index" scale="band" tickFormatter={tickOf} minTickGap={40} height={24} />
+      <YAxis
+        {...axis}
+        width={58}
+        tickFormatter={(value) => measure.format(value)}
+        allowDecimals={measure.format !== formatCount}
+      />
+      <Tooltip
+        isAnimationActive={false}
+        filterNull={false}
+        cursor={{ stroke: "var(--border-strong)" }}
+        wrapperStyle={{ zIndex: 3 }}
+        content={({ activeIndex }) => <Readout lines={lines} index={Number(activeIndex)} />}
+      />
+      {lines
+        .filter(({ interval }) => interval)
+        .map((line) => (
+          <Area
+            key={`band-${line.id}`}
+            dataKey={bandOf(line)}
+            stroke="none"
+            fill={line.colour}
+            fillOpacity={0.13}
+            activeDot={false}
+            isAnimationActive={false}
+          />
+        ))}
+      {lines.map((line) =>
+        measure.shape === "bars" ? (
+          <Bar
+            key={line.id}
+            {...shared(line)}
+            {...pointing(line)}
+            stackId="all"
+            fill={line.colour}
+            fillOpacity={0.85}
+            maxBarSize={32}
+          />
+        ) : (
+          <Curve
+            key={line.id}
+            {...shared(line)}
+            stroke={line.colour}
+            strokeWidth={1.5}
+            dot={{ r: 1.5, fill: line.colour }}
+            activeDot={{ r: 4, stroke: "var(--surface)", ...pointing(line) }}
+          />
+        ),
+      )}
+    </ComposedChart>
+  );
+}
+
+function Readout({ lines, index }: { lines: Line[]; index: number }): ReactNode {
+  const step = lines[0]?.points[index];
+  return (
+    step && (
+      <div className={styles.readout}>
+        <span className="muted">
+          {formatTime(step.from)} to {formatTime(step.to)}
+        </span>
+        {lines.map(({ id, name, colour, describe, points }) => (
+          <div key={id}>
+            <i style={{ background: colour }} />
+            {name && <span className="muted truncate">{name}</span>}
+            <span>{describe(points[index] as Point)}</span>
+          </div>
+        ))}
+      </div>
+    )
+  );
+}

@@ -1,0 +1,63 @@
+import { Link } from "@tanstack/react-router";
+import type { ComponentType, ReactNode } from "react";
+import { change, useOperation } from "../frame/api.ts";
+import { ManageMenu } from "../frame/manage-menu.tsx";
+import { Page } from "../frame/page.tsx";
+import { pluralize } from "../ui/format.ts";
+import { QueryView } from "../ui/states.tsx";
+import { Tabs } from "../ui/tabs.tsx";
+import { type Dataset, datasetRoute } from "./dataset.ts";
+import { Examples } from "./examples.tsx";
+import { Versions } from "./versions.tsx";
+
+interface DatasetTab {
+  value: string;
+  label: string;
+  count?: (dataset: Dataset) => number;
+  Body: ComponentType<{ dataset: Dataset }>;
+}
+
+const tabs: [DatasetTab, ...DatasetTab[]] = [
+  { value: "examples", label: "Examples", count: ({ exampleCount }) => exampleCount, Body: Examples },
+  { value: "versions", label: "Versions", Body: Versions },
+];
+
+export function DatasetPage(): ReactNode {
+  const { datasetId } = datasetRoute.useParams();
+  const { tab } = datasetRoute.useSearch();
+  const navigate = datasetRoute.useNavigate();
+  const query = useOperation("datasets.get", { dataset: datasetId });
+  const { value, Body } = tabs.find(({ value }) => value === tab) ?? tabs[0];
+  const actions = query.data && (
+    <ManageMenu
+      noun="dataset"
+      current={query.data}
+      loss={`Its ${pluralize(query.data.exampleCount, "example")} and ${pluralize(query.data.experimentCount, "experiment")} go with it.`}
+      onRename={(values) => change("datasets.update", { dataset: datasetId, ...values })}
+      onDelete={() =>
+        change("datasets.delete", { dataset: datasetId }).then(() => navigate({ to: "/datasets" }))
+      }
+    />
+  );
+  return (
+    <Page
+      title={query.data?.name}
+      parents={<Link to="/datasets">Datasets</Link>}
+      description={query.data?.description}
+      actions={actions}
+    >
+      <QueryView query={query}>
+        {(dataset) => (
+          <Tabs
+            label="Parts of the dataset"
+            tabs={tabs.map((each) => ({ ...each, count: each.count?.(dataset) }))}
+            value={value}
+            onChange={(next) => navigate({ search: { tab: next } })}
+          >
+            <Body key={dataset.id} dataset={dataset} />
+          </Tabs>
+        )}
+      </QueryView>
+    </Page>
+  );
+}

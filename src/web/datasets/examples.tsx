@@ -1,0 +1,116 @@
+import { Plus, Rows3 } from "lucide-react";
+import { type ReactNode, useState } from "react";
+import { stringifyJson } from "../../lib/json.ts";
+import { type Output, useOperation } from "../frame/api.ts";
+import { usePages } from "../frame/use-pages.ts";
+import { Button } from "../ui/button.tsx";
+import { textColumn, timeColumn, unsorted } from "../ui/common-columns.tsx";
+import { formatCount } from "../ui/format.ts";
+import { Select } from "../ui/input.tsx";
+import { Spacer, Toolbar } from "../ui/layout.tsx";
+import { EmptyState, QueryView } from "../ui/states.tsx";
+import { type Column, Table } from "../ui/table.tsx";
+import { type Dataset, datasetRoute, useSetDatasetParameters } from "./dataset.ts";
+import { ExampleActions } from "./example-actions.tsx";
+import { ExampleDialog } from "./example-dialog.tsx";
+import { ExamplePanel, Splits } from "./example-panel.tsx";
+import { VersionSelect } from "./version-select.tsx";
+
+const pageSize = 100;
+
+const columns: Column<Output<"examples.list">["examples"][number]>[] = [
+  textColumn("Input", ({ inputPreview }) => inputPreview),
+  textColumn("Reference output", ({ outputPreview }) => outputPreview),
+  { id: "splits", header: "Splits", width: 160, cell: ({ splits }) => <Splits names={splits} /> },
+  {
+    id: "metadata",
+    header: "Metadata",
+    width: 140,
+    grow: 1,
+    cell: ({ metadata }) => (
+      <code className="muted">
+        {stringifyJson(metadata ?? {})
+          .slice(1, -1)
+          .slice(0, 200)}
+      </code>
+    ),
+  },
+  unsorted(timeColumn("Changed", ({ modifiedAt }) => modifiedAt)),
+];
+
+export function Examples({ dataset }: { dataset: Dataset }): ReactNode {
+  const { example, split, version } = datasetRoute.useSearch();
+  const set = useSetDatasetParameters();
+  const [adding, setAdding] = useState(false);
+  const [selected, setSelected] = useState(new Set<string>());
+  const splits = useOperation("datasets.get", { dataset: dataset.id, version }).data?.splits ?? [];
+  const examples = usePages(
+    "examples.list",
+    { dataset: dataset.id, version, splits: split ? [split] : undefined, limit: pageSize },
+    {
+      rows: (page) => page.examples,
+      next: (page, offset) => page.examples.length === pageSize && { offset },
+    },
+  );
+  const isLatest = version === undefined;
+  const ids = examples.data?.map(({ id }) => id).filter((id) => selected.has(id)) ?? [];
+  const splitOptions = splits.map(({ name, count }) => ({
+    value: name,
+    label: `${name} (${formatCount(count)})`,
+  }));
+  return (
+    <>
+      <Toolbar>
+        <Select
+          aria-label="Split"
+          options={[{ value: "", label: "All splits" }, ...splitOptions]}
+          value={split ?? ""}
+          onChange={(next) => set({ split: next })}
+        />
+        <VersionSelect
+          label="Version"
+          datasetId={dataset.id}
+          fallback="Latest version"
+          value={version}
+          onChange={(next) => set({ version: next })}
+        />
+        {!isLatest && <span className="muted">Earlier versions are read-only.</span>}
+        <Spacer />
+        <Button variant="primary" icon={Plus} disabled={!isLatest} onClick={() => setAdding(true)}>
+          New example
+        </Button>
+      </Toolbar>
+      <QueryView query={examples}>
+        {(rows) => (
+          <Table
+            label="Examples"
+            rows={rows}
+            columns={columns}
+            rowKey={({ id }) => id}
+            activeKey={example}
+            onOpen={({ id }) => set({ example: id })}
+            selection={isLatest ? { selected, onChange: setSelected } : undefined}
+            paging={examples}
+            empty={
+              <EmptyState icon={Rows3} title="No examples here">
+                Write one, add some with the SDK, or open a trace and choose “Add to dataset”.
+              </EmptyState>
+            }
+          />
+        )}
+      </QueryView>
+      {isLatest && ids.length > 0 && (
+        <ExampleActions dataset={dataset} ids={ids} onDone={() => setSelected(new Set())} />
+      )}
+      {example && (
+        <ExamplePanel
+          dataset={dataset}
+          id={example}
+          version={version}
+          onClose={() => set({ example: undefined })}
+        />
+      )}
+      {adding && <ExampleDialog dataset={dataset} onClose={() => setAdding(false)} />}
+    </>
+  );
+}

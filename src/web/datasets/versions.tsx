@@ -1,0 +1,122 @@
+import { History, Tag } from "lucide-react";
+import { type ReactNode, useState } from "react";
+import { formatTime as isoTime } from "../../lib/time.ts";
+import { change, type Output } from "../frame/api.ts";
+import { usePages } from "../frame/use-pages.ts";
+import { Badge } from "../ui/badge.tsx";
+import { Button } from "../ui/button.tsx";
+import { FormDialog } from "../ui/dialog.tsx";
+import { Field } from "../ui/field.tsx";
+import { Input } from "../ui/input.tsx";
+import { Row } from "../ui/layout.tsx";
+import { EmptyState, QueryView } from "../ui/states.tsx";
+import { type Column, Table } from "../ui/table.tsx";
+import { Time } from "../ui/time.tsx";
+import { ChangesPanel } from "./changes-panel.tsx";
+import { type Dataset, datasetRoute, useSetDatasetParameters } from "./dataset.ts";
+
+const pageSize = 100;
+
+export function Versions({ dataset }: { dataset: Dataset }): ReactNode {
+  const { changes, since } = datasetRoute.useSearch();
+  const set = useSetDatasetParameters();
+  const [tagging, setTagging] = useState<string>();
+  const versions = usePages(
+    "datasets.versions",
+    { dataset: dataset.id, limit: pageSize },
+    {
+      rows: (page) => page.versions,
+      next: (page, offset) => page.versions.length === pageSize && { offset },
+    },
+  );
+  const columns: Column<Output<"datasets.versions">["versions"][number]>[] = [
+    { id: "time", header: "Version", width: 160, cell: ({ asOf }) => <Time value={asOf} /> },
+    {
+      id: "tags",
+      header: "Tags",
+      width: 200,
+      grow: 1,
+      cell: ({ tags }) => (
+        <Row gap={1}>
+          {tags.map((tag) => (
+            <Badge key={tag} tone="accent" icon={Tag}>
+              {tag}
+            </Badge>
+          ))}
+        </Row>
+      ),
+    },
+    {
+      id: "actions",
+      header: <span className="visually-hidden">Actions</span>,
+      width: 220,
+      align: "end",
+      cell: ({ asOf }) => (
+        <>
+          <Button size="small" variant="ghost" onClick={() => setTagging(isoTime(asOf))}>
+            Add a tag
+          </Button>
+          <Button
+            size="small"
+            variant="ghost"
+            onClick={() => set({ tab: "examples", version: isoTime(asOf) })}
+          >
+            View examples
+          </Button>
+        </>
+      ),
+    },
+  ];
+  return (
+    <>
+      <QueryView
+        query={versions}
+        empty={
+          <EmptyState icon={History} title="No versions yet">
+            Every change to the examples makes one.
+          </EmptyState>
+        }
+      >
+        {(rows) => (
+          <Table
+            label="Versions"
+            rows={rows}
+            columns={columns}
+            rowKey={({ asOf }) => isoTime(asOf)}
+            activeKey={changes}
+            onOpen={({ asOf }) => set({ changes: isoTime(asOf), since: undefined })}
+            paging={versions}
+          />
+        )}
+      </QueryView>
+      {changes && (
+        <ChangesPanel
+          dataset={dataset}
+          version={changes}
+          since={since}
+          onSince={(next) => set({ since: next })}
+          onClose={() => set({ changes: undefined, since: undefined })}
+        />
+      )}
+      {tagging && (
+        <FormDialog
+          title="Tag this version"
+          description="Experiments and the SDK can then ask for it by name. A tag that is in use moves here."
+          submitLabel="Add tag"
+          onSubmit={(form) =>
+            change("datasets.tag", {
+              dataset: dataset.id,
+              version: tagging,
+              tag: String(form.get("tag")).trim(),
+            })
+          }
+          onClose={() => setTagging(undefined)}
+        >
+          <Field label="Tag">
+            <Input name="tag" required placeholder="prod" />
+          </Field>
+        </FormDialog>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,25 @@
+import { MessagesSquare } from "lucide-react";
+import type { ReactNode } from "react";
+import { ShareButton } from "../sharing/share-button.tsx";
+import { ButtonLink } from "../ui/button.tsx";
+import type { Run } from "./run.ts";
+
+/** What can be done with a whole trace. */
+export function TraceActions({ root: { id, projectId, threadId } }: { root: Run }): ReactNode {
+  return (
+    <>
+      {threadId !== null && (
+        <ButtonLink
+          variant="ghost"
+          icon={MessagesSquare}
+          to="/projects/p/$projectId"
+          params={{ projectId }}
+          search={(current) => ({ ...current, thread: threadId, run: undefined, step: undefined })}
+        >
+          Conversation
+        </ButtonLink>
+      )}
+      <ShareButton runId={id} />
+    </>
+  );
+}

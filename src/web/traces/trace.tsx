@@ -1,0 +1,71 @@
+import type { UseQueryResult } from "@tanstack/react-query";
+import { Database } from "lucide-react";
+import { type ReactNode, useState } from "react";
+import { AddToDataset } from "../datasets/add-to-dataset.tsx";
+import { hasStatus, type Output, useOperation } from "../frame/api.ts";
+import { Button } from "../ui/button.tsx";
+import { QueryView } from "../ui/states.tsx";
+import type { Run } from "./run.ts";
+import { RunDetail } from "./run-detail.tsx";
+import { TraceView } from "./trace-view.tsx";
+
+const pollMs = 2000;
+
+type TraceQuery = UseQueryResult<Output<"runs.trace">>;
+
+/** Keeps asking while the trace is running, or has yet to arrive: an SDK prints its link before it sends it. */
+export function useTrace(id: string): TraceQuery {
+  return useOperation(
+    "runs.trace",
+    { id },
+    {
+      refresh: (trace, error) =>
+        hasStatus(error, 404) || trace?.runs.some(({ status }) => status === "running") ? pollMs : false,
+    },
+  );
+}
+
+export const rootOf = (trace: TraceQuery): Run | undefined =>
+  trace.data?.runs.find(({ isRoot }) => isRoot) ?? trace.data?.runs[0];
+
+interface TraceProps {
+  trace: TraceQuery;
+  /** The run that was opened. Unless it is the root, it is selected at first. */
+  runId: string;
+  stepId: string | undefined;
+  onStep: (id: string) => void;
+}
+
+/** A trace as a signed-in user sees it, in a panel or on its own page. */
+export function Trace({ trace, runId, stepId, onStep }: TraceProps): ReactNode {
+  const selectedId = stepId ?? (runId === rootOf(trace)?.id ? undefined : runId);
+  return (
+    <QueryView query={trace}>
+      {({ traceId, runs }) => (
+        <TraceView key={traceId} runs={runs} selectedId={selectedId} onSelect={onStep}>
+          {(run) => <Step run={run} />}
+        </TraceView>
+      )}
+    </QueryView>
+  );
+}
+
+function Step({ run }: { run: Run }): ReactNode {
+  const whole = useOperation(
+    "runs.get",
+    { id: run.id },
+    { refresh: (loaded) => loaded?.status === "running" && pollMs },
+  );
+  const [adding, setAdding] = useState(false);
+  const actions = (
+    <Button size="small" icon={Database} disabled={!whole.data} onClick={() => setAdding(true)}>
+      Add to dataset
+    </Button>
+  );
+  return (
+    <>
+      <RunDetail run={run} whole={whole} actions={actions} />
+      {adding && whole.data && <AddToDataset run={whole.data} onClose={() => setAdding(false)} />}
+    </>
+  );
+}

@@ -65,7 +65,7 @@ function decodeSpan(batch: Batch, wire: JsonObject, origin: Origin): void {
 const chosenByAttributes = z.object({
   id: id.optional(),
   traceId: id.optional(),
-  parentId: id.optional(),
+  parentId: id.nullish(),
   exampleId: id.optional(),
   projectId: id.optional(),
   projectName: name.optional(),
@@ -77,12 +77,13 @@ function toUpdate(wire: JsonObject, reading: Reading, origin: Origin): RunUpdate
   const parent = readId(wire.parentSpanId, 8, "parentSpanId");
   const endTime = readTime(wire.endTimeUnixNano, "endTimeUnixNano");
   const span: Span = {
+    spanId: ids.span,
     attributes: new Attributes(readEntries(wire)),
     events: listIn(wire, "events").map((event) => readEvent(asObject(event))),
     startTime: readTime(wire.startTimeUnixNano, "startTimeUnixNano") ?? endTime ?? nowMicros(),
     isRoot: parent === undefined,
   };
-  readSpan(span, reading);
+  const runType = readSpan(span, reading);
   const chosen = validate(chosenByAttributes, {
     ...reading.ids,
     projectId: reading.projectId,
@@ -97,10 +98,13 @@ function toUpdate(wire: JsonObject, reading: Reading, origin: Origin): RunUpdate
     kind: "post",
     id: chosen.id ?? runIdOf(ids),
     traceId: chosen.traceId ?? (parseId(ids.trace) as string),
-    parentId: chosen.parentId ?? (parent && runIdOf({ trace: ids.trace, span: parent })),
+    parentId:
+      chosen.parentId === null
+        ? undefined
+        : (chosen.parentId ?? (parent && runIdOf({ trace: ids.trace, span: parent }))),
     exampleId: chosen.exampleId,
     name: clip(reading.name ?? asText(wire.name) ?? "unnamed", 1000),
-    runType: reading.runType ?? (reading.model ? "llm" : "chain"),
+    runType,
     startTime: span.startTime,
     endTime,
     tags: reading.tags,

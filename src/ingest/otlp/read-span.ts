@@ -1,18 +1,28 @@
 /** Turns a span's attributes, in whichever conventions they follow, into a run's payloads. */
 import { asText, isJsonObject, type JsonObject } from "../../lib/json.ts";
+import type { RunType } from "../../runs/tables.ts";
 import { genAi } from "./conventions/gen-ai.ts";
 import { langfuse } from "./conventions/langfuse.ts";
 import { langsmith } from "./conventions/langsmith.ts";
 import { openInference } from "./conventions/openinference.ts";
 import { openLlmetry } from "./conventions/openllmetry.ts";
 import { vercel } from "./conventions/vercel.ts";
-import type { Reading, Span } from "./reading.ts";
+import { chat, type Reading, type Span } from "./reading.ts";
 
 /** Where two speak of the same thing, the earlier wins. A user's own choices are most likely in the first. */
 const conventions = [langsmith, langfuse, vercel, openInference, openLlmetry, genAi];
 
-export function readSpan(span: Span, reading: Reading): void {
+/** Fills in the reading, and returns the type of the run. */
+export function readSpan(span: Span, reading: Reading): RunType {
   for (const convention of conventions) convention(span, reading);
+  const runType = reading.runType ?? (reading.model ? "llm" : "chain");
+  if (runType === "llm") {
+    if (typeof reading.inputs === "string")
+      reading.inputs = chat([{ role: "user", content: reading.inputs }]);
+    if (typeof reading.outputs === "string")
+      reading.outputs = chat([{ role: "assistant", content: reading.outputs }]);
+  }
+  return runType;
 }
 
 /** A run's inputs and outputs are objects. */

@@ -11,6 +11,7 @@ export interface SpanEvent {
 }
 
 export interface Span {
+  spanId: string;
   attributes: Attributes;
   events: SpanEvent[];
   startTime: number;
@@ -19,7 +20,8 @@ export interface Span {
 
 /** What the conventions have made of a span so far. Each fills only what is still empty. */
 export class Reading {
-  ids?: { id?: string; traceId?: string; parentId?: string; exampleId?: string };
+  /** In place of those that follow from the span's own. A null parent makes it a root. */
+  ids?: { id?: string; traceId?: string; parentId?: string | null; exampleId?: string };
   projectId?: string;
   projectName?: string;
   name?: string;

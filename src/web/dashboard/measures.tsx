@@ -39,7 +39,7 @@ export interface Measure {
 export const measureNames = {
   volume: "Volume",
   errors: "Errors",
-  latency: "Latency",
+  latency: "Latency, within 2%",
   tokens: "Tokens",
   cost: "Cost",
 };

@@ -74,6 +74,7 @@ export function TimeChart({ measure, lines, step, onOpen }: TimeChartProps): Rea
       <YAxis
         {...axis}
         width={58}
+        niceTicks="snap125"
         tickFormatter={(value) => measure.format(value)}
         allowDecimals={measure.format !== formatCount}
       />

@@ -52,7 +52,6 @@ export function toParameters({
   return {
     runs: rootsOnly === false ? "all" : undefined,
     q: search,
-    treeFilter,
     filter,
     treeFilter,
     from: formatTime(from ?? null) ?? undefined,

@@ -53,7 +53,7 @@ const leading: RunColumn[] = [
   },
   { id: "latency", header: "Latency", width: 78, ...figure, cell: (run) => formatDuration(latencyOf(run)) },
   { id: "tokens", header: "Tokens", width: 74, ...figure, cell: ({ usage }) => <Tokens usage={usage} /> },
-  { id: "cost", header: "Cost", width: 92, ...figure, cell: ({ usage }) => <Cost usage={usage} /> },
+  { id: "cost", header: "Cost", width: 100, ...figure, cell: ({ usage }) => <Cost tight usage={usage} /> },
 ];
 
 const trailing: RunColumn[] = [

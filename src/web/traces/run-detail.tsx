@@ -45,7 +45,7 @@ export function RunDetail({ run, whole, actions, tabs = runTabs }: RunDetailProp
           {run.model && <Fact label="Model">{run.model}</Fact>}
           {usage.totalTokens !== null && (
             <Fact label="Tokens">
-              <Tokens usage={usage} /> <span className={styles.detail}>{tokenBreakdown(usage)}</span>
+              <Tokens usage={usage} /> <span className={styles.breakdown}>{tokenBreakdown(usage)}</span>
             </Fact>
           )}
           {(usage.totalTokens ?? usage.costUsd) !== null && (

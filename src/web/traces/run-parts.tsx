@@ -63,13 +63,18 @@ export function RunStatus({ status }: Pick<Run, "status">): ReactNode {
   );
 }
 
-/** A total that leaves out unpriced calls says so. */
-export function Cost({ usage: { costUsd, totalTokens, unpricedCalls } }: Pick<Run, "usage">): ReactNode {
+/** A total that leaves out unpriced calls says so: in words, or where space is `tight`, with a sign. */
+export function Cost({
+  usage: { costUsd, totalTokens, unpricedCalls },
+  tight,
+}: Pick<Run, "usage"> & { tight?: boolean }): ReactNode {
+  const isPartial = costUsd !== null && unpricedCalls > 0;
   const title = unpricedCalls > 0 ? `${pluralize(unpricedCalls, "call")} without a known price` : undefined;
   return (
     <span className={costUsd === null ? "muted" : undefined} title={title}>
+      {isPartial && tight && "≥"}
       {formatCost(costUsd, totalTokens || unpricedCalls)}
-      {costUsd !== null && unpricedCalls > 0 && <span className="muted"> + unpriced</span>}
+      {isPartial && !tight && <span className="muted"> + unpriced</span>}
     </span>
   );
 }

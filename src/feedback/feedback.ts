@@ -5,6 +5,7 @@ import { distinct, groupBy } from "../lib/collections.ts";
 import { notFound } from "../lib/errors.ts";
 import { newId } from "../lib/ids.ts";
 import { nowMicros } from "../lib/time.ts";
+import { noteScoreChanges } from "./changes.ts";
 import { readScoreKeys } from "./keys.ts";
 import type { FeedbackRow } from "./tables.ts";
 
@@ -43,6 +44,7 @@ export async function addFeedback(tx: Sql, workspace: number, feedback: NewFeedb
     }),
   );
   await insertRows(tx, "feedback", rows, "keep");
+  await noteScoreChanges(tx, workspace, rows);
 }
 
 export async function getFeedback({ db, workspace }: Scope, id: string): Promise<FeedbackRow> {
@@ -78,24 +80,28 @@ export function changeFeedback(
   id: string,
   changes: FeedbackChanges,
 ): Promise<FeedbackRow> {
-  return db.write((tx) =>
-    tx
+  return db.write(async (tx) => {
+    const row = await tx
       .updateTable("feedback")
       .set({ ...changes, modifiedAt: nowMicros() })
       .where("id", "=", id)
       .where("workspace", "=", workspace)
       .returningAll()
-      .executeTakeFirstOrThrow(() => notFound(`Feedback ${id}`)),
-  );
+      .executeTakeFirstOrThrow(() => notFound(`Feedback ${id}`));
+    await noteScoreChanges(tx, workspace, [row]);
+    return row;
+  });
 }
 
 export function deleteFeedback({ db, workspace }: Scope, id: string): Promise<FeedbackRow> {
-  return db.write((tx) =>
-    tx
+  return db.write(async (tx) => {
+    const row = await tx
       .deleteFrom("feedback")
       .where("id", "=", id)
       .where("workspace", "=", workspace)
       .returningAll()
-      .executeTakeFirstOrThrow(() => notFound(`Feedback ${id}`)),
-  );
+      .executeTakeFirstOrThrow(() => notFound(`Feedback ${id}`));
+    await noteScoreChanges(tx, workspace, [row]);
+    return row;
+  });
 }

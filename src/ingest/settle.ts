@@ -6,6 +6,7 @@ import { distinct } from "../lib/collections.ts";
 import { nowMicros, second } from "../lib/time.ts";
 import type { Jobs } from "../queue/job-worker.ts";
 import { enqueue } from "../queue/jobs.ts";
+import { awaitRollUp } from "../runs/charts/rollups.ts";
 import { lockTraces } from "../runs/storage/store.ts";
 import type { StoredRun } from "../runs/tables.ts";
 
@@ -37,13 +38,15 @@ export function settleTraces({ workspace }: Scope, { finish }: Jobs<{ traceId: s
     const traceIds = traces.map(({ traceId }) => traceId);
     const members = tx.selectFrom("runs").where("traceId", "in", traceIds).where("workspace", "=", workspace);
     const rooted = members.select("traceId").where(sql<boolean>`+is_root = 1 and parent_id is null`);
-    await tx
+    const standIns = await tx
       .updateTable("runs")
       .set({ isRoot: 1 })
       .where("traceId", "in", traceIds)
       .where("workspace", "=", workspace)
       .where(sql<boolean>`+is_orphan = 1 and +project is not null`)
       .where("traceId", "not in", rooted)
+      .returningAll()
       .execute();
+    await awaitRollUp(tx, workspace, standIns);
   });
 }

@@ -20,3 +20,9 @@ export function indexBy<Item, Key>(items: Iterable<Item>, keyOf: (item: Item) =>
 export function distinct<Value>(values: Iterable<Value | null | undefined>): Value[] {
   return [...new Set(values)].filter((value) => value != null);
 }
+
+export function chunksOf<Item>(items: Item[], size: number): Item[][] {
+  return Array.from({ length: Math.ceil(items.length / size) }, (_, index) =>
+    items.slice(index * size, (index + 1) * size),
+  );
+}

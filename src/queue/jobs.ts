@@ -2,7 +2,7 @@ import { insertRows } from "../db/bulk.ts";
 import type { Sql } from "../db/tables.ts";
 import { indexBy } from "../lib/collections.ts";
 import { newId } from "../lib/ids.ts";
-import { stringifyJson } from "../lib/json.ts";
+import { parseJson, stringifyJson } from "../lib/json.ts";
 import { nowMicros } from "../lib/time.ts";
 
 /**
@@ -37,4 +37,20 @@ export function enqueue<Kind extends keyof JobKinds>(
     lastError: null,
   }));
   return insertRows(tx, "jobs", [...indexBy(rows, ({ id }) => id).values()], { replaceBy: ["id"] });
+}
+
+/** What is queued or under way. A reader of what these jobs maintain learns here which parts are out of date. */
+export async function waitingPayloads<Kind extends keyof JobKinds>(
+  handle: Sql,
+  workspace: number,
+  kind: Kind,
+): Promise<JobKinds[Kind][]> {
+  const jobs = await handle
+    .selectFrom("jobs")
+    .select("payload")
+    .where("kind", "=", kind)
+    .where("readyAt", "is not", null)
+    .where("workspace", "=", workspace)
+    .execute();
+  return jobs.map(({ payload }) => parseJson(payload) as JobKinds[Kind]);
 }

@@ -3,14 +3,14 @@ import { operation } from "../access/operation.ts";
 import { notFound } from "../lib/errors.ts";
 import { limits } from "../lib/limits.ts";
 import { id } from "../lib/schemas.ts";
+import { waitingPayloads } from "../queue/jobs.ts";
 import { deleteTraces } from "./delete-traces.ts";
 import { facetOperations } from "./facets.ts";
-import { findRuns, getRun, loadRuns, whereRuns } from "./query/find.ts";
+import { findRuns, getRun, loadRuns } from "./query/find.ts";
 import { runOrder } from "./query/order.ts";
-import { runStats } from "./query/stats.ts";
 import { selectionInput, toSelection } from "./selection-input.ts";
 import { shareOperations } from "./sharing/operations.ts";
-import { statsView, toStatsView } from "./stats-view.ts";
+import { statsView, viewStats } from "./stats-view.ts";
 import { describeRuns, runDetail, runSummary, summarizeRuns } from "./views.ts";
 
 const deleted = z.object({ traces: z.number(), runs: z.number() });
@@ -41,12 +41,7 @@ export const runOperations = {
     permission: "read",
     input: selectionInput,
     output: statsView,
-    async handler(context, input) {
-      const { db, workspace } = context;
-      return toStatsView(
-        await runStats(db.read, await whereRuns(db.read, workspace, await toSelection(context, input))),
-      );
-    },
+    handler: async (context, input) => viewStats(context, await toSelection(context, input)),
   }),
 
   get: operation({
@@ -89,6 +84,26 @@ export const runOperations = {
     input: selectionInput,
     output: deleted,
     handler: async (context, input) => deleteTraces(context, await toSelection(context, input)),
+  }),
+
+  backlog: operation({
+    summary:
+      "What the word index and the charts' rollups have yet to take in. It slows reads, and changes no answer",
+    permission: "read",
+    input: z.object({}),
+    output: z.object({ unindexedRuns: z.number(), scoredRuns: z.number(), staleHours: z.number() }),
+    async handler({ db, workspace }) {
+      const runsAwaiting = async (kind: "indexWords" | "scoresChanged"): Promise<number> =>
+        (await waitingPayloads(db.read, workspace, kind)).reduce(
+          (total, { runIds }) => total + runIds.length,
+          0,
+        );
+      return {
+        unindexedRuns: await runsAwaiting("indexWords"),
+        scoredRuns: await runsAwaiting("scoresChanged"),
+        staleHours: (await waitingPayloads(db.read, workspace, "rollUp")).length,
+      };
+    },
   }),
 
   ...facetOperations,

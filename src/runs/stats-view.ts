@@ -1,7 +1,13 @@
 import { z } from "zod";
+import type { Scope } from "../access/context.ts";
 import { scoreSummary, summarizeScores } from "../feedback/score-summary.ts";
 import { micros } from "../lib/schemas.ts";
-import type { RunStats } from "./query/stats.ts";
+import { addCounts, latencyPercentiles } from "./charts/cells.ts";
+import { hourlyCells } from "./charts/rollups.ts";
+import { findRuns, whereRuns } from "./query/find.ts";
+import type { RunSelection } from "./query/selection.ts";
+import { type RunStats, runStats } from "./query/stats.ts";
+import type { Totals } from "./tables.ts";
 import { toUsageView, usageView } from "./views.ts";
 
 export const statsView = z.object({
@@ -14,7 +20,10 @@ export const statsView = z.object({
   scores: z.array(scoreSummary),
 });
 
-export function toStatsView(stats: RunStats): z.output<typeof statsView> {
+export function toStatsView(
+  stats: Totals &
+    Pick<RunStats, "count" | "errors" | "lastStartTime" | "latencyP50" | "latencyP99" | "scores">,
+): z.output<typeof statsView> {
   const { count, errors, lastStartTime, latencyP50, latencyP99 } = stats;
   return {
     count,
@@ -25,4 +34,20 @@ export function toStatsView(stats: RunStats): z.output<typeof statsView> {
     usage: toUsageView(stats),
     scores: summarizeScores(stats.scores),
   };
+}
+
+/** From the hourly rollups where they apply, whose percentiles are within 2%. */
+export async function viewStats(scope: Scope, selection: RunSelection): Promise<z.output<typeof statsView>> {
+  const { db, workspace } = scope;
+  const cells = await hourlyCells(scope, selection);
+  if (!cells) return toStatsView(await runStats(db.read, await whereRuns(db.read, workspace, selection)));
+  const [latencyP50 = null, latencyP99 = null] = latencyPercentiles(cells, [50, 99]);
+  const [latest] = (await findRuns(db.read, workspace, selection, { limit: 1 })).runs;
+  return toStatsView({
+    ...addCounts(cells),
+    latencyP50,
+    latencyP99,
+    lastStartTime: latest?.startTime ?? null,
+    scores: cells.flatMap(({ scores }) => scores),
+  });
 }

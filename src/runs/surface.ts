@@ -1,6 +1,7 @@
 import type { Surface } from "../access/surface.ts";
 import { attachmentEndpoints } from "./attachments.ts";
 import { chartOperations } from "./charts/operations.ts";
+import { rollUp, rollUpScores } from "./charts/rollups.ts";
 import { threadOperations, userOperations } from "./groups/operations.ts";
 import { groupEndpoints } from "./langsmith/groups.ts";
 import { projectEndpoints } from "./langsmith/projects.ts";
@@ -12,6 +13,7 @@ import { runOperations } from "./operations.ts";
 import { purgeProject } from "./projects/delete.ts";
 import { projectOperations } from "./projects/operations.ts";
 import { viewOperations } from "./saved.ts";
+import { indexWords, jobsPerSegment } from "./search/indexing.ts";
 import { sharedTraceEndpoints } from "./sharing/operations.ts";
 
 export const runs = {
@@ -33,5 +35,10 @@ export const runs = {
     ...v2RunEndpoints,
     ...v2ThreadEndpoints,
   ],
-  jobs: { purgeProject: { run: purgeProject } },
+  jobs: {
+    purgeProject: { run: purgeProject },
+    indexWords: { run: indexWords, batch: jobsPerSegment },
+    rollUp: { run: rollUp, batch: 50 },
+    scoresChanged: { run: rollUpScores, batch: 200 },
+  },
 } satisfies Surface;

@@ -105,6 +105,12 @@ declare module "../db/tables.ts" {
       definition: string;
       createdAt: number;
     };
+    /** `cell` is JSON. */
+    runHours: { project: number; start: number; workspace: number; cell: string };
+    wordSegments: { serial: number; workspace: number; size: number };
+    wordPostings: { segment: number; bucket: number; workspace: number; content: Uint8Array };
+    /** The serial is made of the segment's and a position. A trace is listed again when more of it arrives. */
+    wordTraces: { serial: number; workspace: number; traceId: string };
     runShares: { token: string; workspace: number; runId: string };
     attachments: {
       id: string;

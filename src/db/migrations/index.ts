@@ -5,6 +5,7 @@ import { evaluators } from "./evaluators.ts";
 import { feedback } from "./feedback.ts";
 import { jobs } from "./jobs.ts";
 import { prompts } from "./prompts.ts";
+import { runSummaries } from "./run-summaries.ts";
 import { runViews } from "./run-views.ts";
 import { runs } from "./runs.ts";
 import { spend } from "./spend.ts";
@@ -17,6 +18,7 @@ export const migrations: Record<string, (words: SchemaWords) => string[]> = {
   feedback,
   datasets,
   runViews,
+  runSummaries,
   spend,
   prompts,
   evaluators,

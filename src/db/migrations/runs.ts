@@ -65,8 +65,8 @@ export const runs = ({ text, blob, serialKey, clustered }: SchemaWords): string[
   "create index runs_roots on runs (project, start_time) where is_root = 1",
   "create index runs_orphans on runs (parent_id) where is_orphan = 1",
   "create index runs_by_example on runs (example_id) where example_id is not null",
-  "create index runs_by_thread on runs (thread_id, start_time) where thread_id is not null and is_root = 1",
-  "create index runs_by_user on runs (user_id, start_time) where user_id is not null and is_root = 1",
+  "create index runs_by_thread on runs (thread_id, project, start_time) where thread_id is not null and is_root = 1",
+  "create index runs_by_user on runs (user_id, project, start_time) where user_id is not null and is_root = 1",
   "create index runs_by_metadata on runs (metadata_set) where metadata_set is not null",
   "create index runs_by_tags on runs (tag_set) where tag_set is not null",
 

@@ -6,12 +6,14 @@ import { scoreSummary, summarizeScores } from "../../feedback/score-summary.ts";
 import { splitIntoSeries } from "../../feedback/series.ts";
 import { distinct, groupBy } from "../../lib/collections.ts";
 import { micros } from "../../lib/schemas.ts";
+import { hour } from "../../lib/time.ts";
 import { whereRuns } from "../query/find.ts";
 import { type Grouping, groupedRuns, grouping, narrowToGroup } from "../query/grouping.ts";
 import type { RunSelection } from "../query/selection.ts";
 import { selectionInput, toSelection } from "../selection-input.ts";
 import { toUsageView, usageView } from "../views.ts";
 import { addCounts, type Cell, latencyPercentiles, measureCells, type Steps } from "./cells.ts";
+import { hourlyCells } from "./rollups.ts";
 import { chooseSteps, periodInput } from "./steps.ts";
 
 export const chartInput = selectionInput.extend({
@@ -103,7 +105,10 @@ export async function chartRuns(
   return { step: steps.step, series, omittedGroups };
 }
 
-async function measureAll({ db, workspace }: Scope, selection: RunSelection, steps: Steps): Promise<Cell[]> {
+async function measureAll(scope: Scope, selection: RunSelection, steps: Steps): Promise<Cell[]> {
+  const hourly = steps.step % hour === 0 && (await hourlyCells(scope, selection));
+  if (hourly) return hourly;
+  const { db, workspace } = scope;
   const runs = groupedRuns(await whereRuns(db.read, workspace, selection), undefined);
   return measureCells(db.read, runs, steps, selection.isRoot === true);
 }

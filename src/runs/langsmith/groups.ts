@@ -1,4 +1,3 @@
-import { z } from "zod";
 import { endpoint } from "../../access/endpoint.ts";
 import { toWireFeedbackStats } from "../../feedback/langsmith/shape.ts";
 import type { JsonObject } from "../../lib/json.ts";

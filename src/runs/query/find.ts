@@ -1,7 +1,9 @@
 import { sql } from "kysely";
 import type { Condition } from "../../db/filter-sql.ts";
 import type { Sql } from "../../db/tables.ts";
+import { chunksOf } from "../../lib/collections.ts";
 import { notFound } from "../../lib/errors.ts";
+import { findCandidates } from "../search/candidates.ts";
 import type { Run } from "../tables.ts";
 import { findNarrowing } from "./narrowing.ts";
 import {
@@ -53,7 +55,8 @@ export async function* scanRuns(
   selection: RunSelection,
   { order = newestFirst, start, size = scanSize }: { order?: RunOrder; start?: Position; size?: number } = {},
 ): AsyncGenerator<SortedRun[]> {
-  const options = { narrowing: await findNarrowing(handle, workspace, selection) };
+  const candidates = await findCandidates(handle, workspace, selection);
+  const options = { narrowing: candidates?.narrowing ?? (await findNarrowing(handle, workspace, selection)) };
   const possible = compileSelection(workspace, selection, options);
   const value = sortValue(order, isNarrow(selection, options));
   const needsPayloads = payloadTestsOf(selection).length > 0;
@@ -63,7 +66,12 @@ export async function* scanRuns(
       select runs.*, ${value} as sort_value from runs
       where ${possible} and ${comesAfter(order, value, after)}
       order by ${orderClause(order)} limit ${limit}`.execute(handle);
-    yield needsPayloads ? await keepPassing(handle, workspace, selection, rows) : rows;
+    if (!needsPayloads) yield rows;
+    else {
+      // No more text is read than the caller turns out to want.
+      for (const some of chunksOf((await candidates?.sift(rows)) ?? rows, size))
+        yield keepPassing(handle, workspace, selection, some);
+    }
     if (rows.length < limit) return;
     after = positionOf(rows.at(-1) as SortedRun);
   }

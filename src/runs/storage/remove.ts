@@ -1,6 +1,8 @@
 import { sql } from "kysely";
 import type { Sql } from "../../db/tables.ts";
 import { distinct } from "../../lib/collections.ts";
+import { awaitRollUp } from "../charts/rollups.ts";
+import { forgetWords } from "../search/indexing.ts";
 import type { StoredRun } from "../tables.ts";
 import { lockTraces } from "./store.ts";
 
@@ -12,7 +14,12 @@ export async function removeRuns(
 ): Promise<void> {
   await lockTraces(tx, workspace, runs);
   const ids = runs.map(({ id }) => id);
-  await tx.deleteFrom("runs").where("id", "in", ids).where("workspace", "=", workspace).execute();
+  const removed = await tx
+    .deleteFrom("runs")
+    .where("id", "in", ids)
+    .where("workspace", "=", workspace)
+    .returning(["project", "startTime", "isRoot"])
+    .execute();
   for (const table of ["feedback", "attachments", "runShares"] as const) {
     await tx.deleteFrom(table).where("runId", "in", ids).where("workspace", "=", workspace).execute();
   }
@@ -23,10 +30,12 @@ export async function removeRuns(
     .where(
       sql<boolean>`not exists (select 1 from runs where runs.trace_id = blocks.trace_id and runs.workspace = blocks.workspace)`,
     )
-    .returning(["serial", "labelSets"])
+    .returning(["serial", "labelSets", "traceId"])
     .execute();
   const sets = blocks.flatMap(({ serial, labelSets }) =>
     Array.from({ length: labelSets }, (_, index) => serial + 1 + index),
   );
   await tx.deleteFrom("labels").where("labelSet", "in", sets).execute();
+  await forgetWords(tx, workspace, distinct(blocks.map(({ traceId }) => traceId)));
+  await awaitRollUp(tx, workspace, removed);
 }

@@ -6,7 +6,10 @@ import type { Sql } from "../../db/tables.ts";
 import { distinct } from "../../lib/collections.ts";
 import type { PriceOverride } from "../../models/prices.ts";
 import { readSpendSettings } from "../../spend/settings.ts";
+import { awaitRollUp } from "../charts/rollups.ts";
 import type { PreparedUpdate } from "../run-update.ts";
+import { awaitIndexing } from "../search/indexing.ts";
+import { searchedFields } from "../search/words.ts";
 import type { StoredRun } from "../tables.ts";
 import { type Draft, draftOf, newDraft } from "./draft.ts";
 import { loadLineage } from "./lineage.ts";
@@ -65,17 +68,34 @@ export async function storeRuns(
     ),
     saveChanges(tx, touched),
   ]);
+  const unindexed = touched.filter(hasNewWords).map(({ run }) => run.id);
   for (const [from, to] of tree.movedStoredTraces()) {
-    for (const table of ["runs", "blocks"] as const) {
-      await tx
-        .updateTable(table)
-        .set({ traceId: to })
-        .where("traceId", "=", from)
-        .where("workspace", "=", workspace)
-        .execute();
-    }
+    for (const { id } of await moveTrace(tx, workspace, from, to)) unindexed.push(id);
   }
+  await Promise.all([
+    awaitIndexing(tx, workspace, unindexed),
+    awaitRollUp(
+      tx,
+      workspace,
+      touched.flatMap(({ run, stored }) => (stored ? [stored, run] : run)),
+    ),
+  ]);
   return touched;
+}
+
+function hasNewWords({ run, stored, texts }: Draft): boolean {
+  return (
+    run.name !== stored?.name ||
+    run.traceId !== stored.traceId ||
+    searchedFields.some((field) => field in texts)
+  );
+}
+
+/** Returns the runs that moved. */
+async function moveTrace(tx: Sql, workspace: number, from: string, to: string): Promise<{ id: string }[]> {
+  const ofTrace = sql<boolean>`trace_id = ${from} and workspace = ${workspace}`;
+  await tx.updateTable("blocks").set({ traceId: to }).where(ofTrace).execute();
+  return tx.updateTable("runs").set({ traceId: to }).where(ofTrace).returning("id").execute();
 }
 
 /** An update that names no trace could belong to any, so it waits for the whole workspace. */

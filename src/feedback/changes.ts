@@ -1,0 +1,23 @@
+import type { Sql } from "../db/tables.ts";
+import { distinct } from "../lib/collections.ts";
+import { nowMicros, second } from "../lib/time.ts";
+import { enqueue } from "../queue/jobs.ts";
+import type { FeedbackRow } from "./tables.ts";
+
+declare module "../queue/jobs.ts" {
+  interface JobKinds {
+    scoresChanged: { runIds: string[] };
+  }
+}
+
+/** Call in every transaction that adds, changes or removes feedback: charts keep sums of it. */
+export async function noteScoreChanges(
+  tx: Sql,
+  workspace: number,
+  rows: Pick<FeedbackRow, "runId">[],
+): Promise<void> {
+  const runIds = distinct(rows.map(({ runId }) => runId));
+  // Due on the next whole second, so that many are handled together.
+  const readyAt = Math.ceil(nowMicros() / second) * second;
+  if (runIds.length > 0) await enqueue(tx, workspace, "scoresChanged", [{ payload: { runIds }, readyAt }]);
+}

@@ -65,6 +65,9 @@ export function decodeProtobuf(type: "Traces" | "Logs", body: Buffer): unknown {
   }
 }
 
-export function encodeProtobuf(type: "Reply" | "Status", message: object): Uint8Array<ArrayBuffer> {
+export function encodeProtobuf(
+  type: "Traces" | "Reply" | "Status",
+  message: object,
+): Uint8Array<ArrayBuffer> {
   return Uint8Array.from(root.lookupType(type).encode(message).finish());
 }

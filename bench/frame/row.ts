@@ -1,0 +1,42 @@
+/** A row is one file in `bench/rows/`. It checks its own answers, and throws rather than report a wrong one. */
+
+export interface Settings {
+  size: number;
+  repeats: number;
+  seed: number;
+  database: "sqlite" | "postgres";
+  /** A directory in which a row may keep loaded data for the next run. */
+  keep?: string;
+}
+
+export interface Sample {
+  value: number;
+  /** Of the side's whole process tree, its database server included. */
+  cpuSeconds?: number;
+}
+
+export interface Figure {
+  work: string;
+  /** "plumbline", "floor" or a peer's name. Other sides of the same work are compared with ours. */
+  side: string;
+  unit: string;
+  samples: Sample[];
+}
+
+export interface Row {
+  summary: string;
+  /** What `--size` counts, and its default. */
+  size?: { of: string; usual: number };
+  run(settings: Settings): Promise<Figure[]>;
+}
+
+/** Collects samples under their figures, in the order in which those first appear. */
+export class Figures {
+  readonly all: Figure[] = [];
+
+  add(work: string, unit: string, sample: Sample, side = "plumbline"): void {
+    const figure = this.all.find((one) => one.work === work && one.side === side);
+    if (figure) figure.samples.push(sample);
+    else this.all.push({ work, side, unit, samples: [sample] });
+  }
+}

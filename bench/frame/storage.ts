@@ -1,0 +1,47 @@
+import { mkdirSync, mkdtempSync, readdirSync, rmSync, statSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import pg from "pg";
+import { startPostgres } from "../../test/support/postgres.ts";
+import type { Settings } from "./row.ts";
+
+/** Where one side keeps its data. Every commit is durable. */
+export interface Storage {
+  directory: string;
+  postgres?: { url: string; pid: number };
+  bytes(): Promise<number>;
+}
+
+/** Empty storage that is removed afterwards, unless `keptIn` names a directory for SQLite to stay in. */
+export async function withStorage<Result>(
+  { database }: Settings,
+  use: (storage: Storage) => Promise<Result>,
+  keptIn?: string,
+): Promise<Result> {
+  if (keptIn && database !== "sqlite") throw new Error("--keep works with SQLite only");
+  const directory = keptIn ?? mkdtempSync(join(tmpdir(), "plumbline-bench-"));
+  mkdirSync(directory, { recursive: true });
+  const postgres = database === "postgres" ? await startPostgres({ durable: true }) : undefined;
+  try {
+    return await use({
+      directory,
+      postgres,
+      bytes: async () => (postgres ? databaseBytes(postgres.url) : directoryBytes(directory)),
+    });
+  } finally {
+    await postgres?.stop();
+    if (!keptIn) rmSync(directory, { recursive: true, force: true });
+  }
+}
+
+const directoryBytes = (directory: string): number =>
+  readdirSync(directory).reduce((total, name) => total + statSync(join(directory, name)).size, 0);
+
+async function databaseBytes(url: string): Promise<number> {
+  const client = new pg.Client(url);
+  await client.connect();
+  const { rows } = await client
+    .query("select pg_database_size(current_database()) as size")
+    .finally(() => client.end());
+  return Number(rows[0].size);
+}

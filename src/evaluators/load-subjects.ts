@@ -42,7 +42,7 @@ export async function loadThread(
 ): Promise<Subject | null> {
   const roots = await loadRuns(scope.db.read, scope.workspace, {
     projects: [project],
-    threadId,
+    threadIds: [threadId],
     isRoot: true,
   });
   const finished = roots.filter(({ endTime }) => endTime !== null);

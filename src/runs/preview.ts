@@ -29,7 +29,7 @@ export function previewOf(value: unknown): string | null {
     ? null
     : clip(
         clip(text, previewLength * 2)
-          .replace(/\s+/g, " ")
+          .replace(/\s{2,}|[^\S ]/g, " ")
           .trim(),
         previewLength,
       );

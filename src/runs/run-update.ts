@@ -41,7 +41,7 @@ export interface PreparedUpdate extends Omit<RunUpdate, "payloads"> {
 
 export function prepareUpdate({ payloads, ...fields }: RunUpdate): PreparedUpdate {
   const { inputs, outputs, error, events, extra } = payloads;
-  const prepared: PreparedUpdate = { ...fields, texts: {}, derived: {} };
+  const prepared: PreparedUpdate = Object.assign(fields, { texts: {}, derived: {} });
   for (const [field, payload] of Object.entries(payloads))
     prepared.texts[field as PayloadField] = payload?.text;
   if (inputs) prepared.derived.inputs = { inputPreview: previewOf(inputs.value) };

@@ -1,5 +1,6 @@
 import { gzipSync } from "node:zlib";
 import { ProtobufTraceSerializer } from "@opentelemetry/otlp-transformer";
+import pg from "pg";
 import { describe, expect, test } from "vitest";
 import { limits } from "../../src/lib/limits.ts";
 import {
@@ -184,6 +185,20 @@ describe("OTLP over HTTP", () => {
     expect(await Promise.all(spans.map(projectOf))).toEqual(["span", "退款", "resource"]);
   });
 
+  test("a span that is too deep or too large is rejected alone", async () => {
+    const nested = (levels) => (levels === 0 ? "end" : { next: nested(levels - 1) });
+    const values = [nested(150), nested(limits.nesting + 1), "x".repeat(limits.payloadBytes)];
+    const spans = values.map((value) => makeSpan({ attributes: { "output.value": value } }));
+    const [body, headers] = tracesAsProtobuf(spans);
+    await server.call("POST", "/v1/traces", body, { ...headers, "langsmith-project": "limits" });
+    expect((await server.client.runs.get({ id: runIdOf(spans[0]) })).outputs).toEqual(values[0]);
+    const { rejections } = await server.client.rejections.list({ project: "limits" });
+    expect(rejections.map(({ reason }) => reason).sort()).toEqual([
+      expect.stringContaining("limit of 200 levels"),
+      expect.stringContaining("limit of 32 MB"),
+    ]);
+  });
+
   test("the key may be the password of Basic authentication", async () => {
     const statusWith = async (password) => {
       const headers = {
@@ -207,6 +222,11 @@ describe("OTLP over HTTP", () => {
     [400, /not OTLP in protobuf/, tracesAsProtobuf([makeSpan()])[0].subarray(0, 30), protobuf],
     [400, /needs a traceId/, ...tracesAsJson([makeSpan({ traceId: "0".repeat(32) })])],
     [400, /endTimeUnixNano must be/, ...tracesAsJson([makeSpan({ endTimeUnixNano: "noon" })])],
+    [
+      413,
+      /copied to each of its spans/,
+      ...tracesAsJson(Array(200).fill(makeSpan()), { notes: "x".repeat(2 ** 20) }),
+    ],
     [413, /limit of 20000/, manySpans(limits.batchRows + 1), json],
     [413, /limit of 4000000 fields/, Buffer.alloc(2 * limits.protobufFields + 2, "1000", "hex"), protobuf],
   ])("%i: %s", async (status, cause, body, headers) => {
@@ -216,5 +236,21 @@ describe("OTLP over HTTP", () => {
     expect(reply.headers.get("content-type") === protobuf["content-type"]).toBe(
       headers["content-type"] === protobuf["content-type"],
     );
+  });
+});
+
+describe("OTLP while storage fails", () => {
+  const server = useServer({ database: "postgres", mayLogErrors: true });
+
+  test("the reply is a 503, which exporters retry, and the retry is stored", async () => {
+    const span = makeSpan();
+    const database = new pg.Client(server.databaseUrl);
+    await database.connect();
+    await database.query("alter table runs add constraint broken check (false)");
+    expect((await server.request("POST", "/v1/traces", ...tracesAsProtobuf([span]))).status).toBe(503);
+    await database.query("alter table runs drop constraint broken");
+    await database.end();
+    await server.call("POST", "/v1/traces", ...tracesAsProtobuf([span]));
+    expect((await server.client.runs.get({ id: runIdOf(span) })).status).toBe("success");
   });
 });

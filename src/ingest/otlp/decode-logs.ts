@@ -1,7 +1,6 @@
 /** Some instrumentation sends a span's messages as log records, which may come before it or after it. */
 import type { Scope } from "../../access/context.ts";
 import { groupBy } from "../../lib/collections.ts";
-import { parseId } from "../../lib/ids.ts";
 import { asList, asObject, asText, parseJson, stringifyJson } from "../../lib/json.ts";
 import { checkNesting } from "../../lib/payload.ts";
 import { loadLineage } from "../../runs/storage/lineage.ts";
@@ -11,7 +10,7 @@ import { exchangeInEvents } from "./conventions/gen-ai.ts";
 import { toPayloads } from "./decode-traces.ts";
 import { asFields } from "./read-span.ts";
 import type { SpanEvent } from "./reading.ts";
-import { listIn, readEntries, readSpanIds, readTime, readValue, runIdOf } from "./values.ts";
+import { asUuid, listIn, readEntries, readSpanIds, readTime, readValue, runIdOf } from "./values.ts";
 
 interface LogRecord {
   runId: string;
@@ -67,7 +66,7 @@ function readRecord(record: unknown): LogRecord[] {
     readTime(wire.observedTimeUnixNano, "observedTimeUnixNano");
   const event = { name, time, attributes, body };
   checkNesting(event, "the record");
-  return [{ runId: runIdOf(ids), traceId: parseId(ids.trace) as string, event }];
+  return [{ runId: runIdOf(ids), traceId: asUuid(ids.trace), event }];
 }
 
 async function storedEvents(

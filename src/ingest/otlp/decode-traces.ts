@@ -7,46 +7,17 @@ import { id, name, validate } from "../../lib/schemas.ts";
 import { clip } from "../../lib/text.ts";
 import { formatTime, nowMicros } from "../../lib/time.ts";
 import type { RunUpdate } from "../../runs/run-update.ts";
-import { type Batch, checkRowCount, type ProjectReference } from "../batch.ts";
+import type { Batch, ProjectReference } from "../batch.ts";
 import { Attributes } from "./attributes.ts";
+import { groupByOrigin, type Origin } from "./origins.ts";
 import { asFields, errorOf, extraOf, inputsOf, readSpan } from "./read-span.ts";
 import { Reading, type Span, type SpanEvent } from "./reading.ts";
-import { listIn, readEntries, readId, readSpanIds, readTime, runIdOf } from "./values.ts";
-
-/** What the spans of one resource and scope share. */
-interface Origin {
-  projectName: string | undefined;
-  labels: [string, unknown][];
-  runtime: JsonObject;
-}
-
-/** Of a resource's attributes, those that describe the machine are not worth indexing. */
-const machineDetail = /^(telemetry|process|host|os|container)\.|^service\.instance\.id$/;
+import { asUuid, listIn, readEntries, readId, readSpanIds, readTime, runIdOf } from "./values.ts";
 
 /** `resources` are `ResourceSpans`, and `projectName` is the one that the request's headers give. */
 export function decodeTraces(batch: Batch, resources: unknown[], projectName: string | undefined): void {
-  const scopes = resources.flatMap((resource) => listIn(resource, "scopeSpans"));
-  checkRowCount(scopes.reduce((count: number, scope) => count + listIn(scope, "spans").length, 0));
-
-  for (const resource of resources) {
-    const attributes = readEntries(asObject(resource).resource);
-    const labels = [...attributes].filter(([key]) => !machineDetail.test(key));
-    const machine = Object.fromEntries([...attributes].filter(([key]) => machineDetail.test(key)));
-    for (const scoped of listIn(resource, "scopeSpans")) {
-      const scope = asObject(asObject(scoped).scope);
-      const origin: Origin = {
-        projectName: projectName ?? asText(attributes.get("openinference.project.name")),
-        labels,
-        runtime: {
-          ...machine,
-          ...Object.fromEntries(readEntries(scope)),
-          library: asText(scope.name),
-          library_version: asText(scope.version),
-        },
-      };
-      for (const span of listIn(scoped, "spans")) decodeSpan(batch, asObject(span), origin);
-    }
-  }
+  for (const { origin, spans } of groupByOrigin(resources, projectName))
+    for (const span of spans) decodeSpan(batch, asObject(span), origin);
 }
 
 function decodeSpan(batch: Batch, wire: JsonObject, origin: Origin): void {
@@ -62,14 +33,13 @@ function decodeSpan(batch: Batch, wire: JsonObject, origin: Origin): void {
   );
 }
 
-const chosenByAttributes = z.object({
+const chosenIds = z.object({
   id: id.optional(),
   traceId: id.optional(),
   parentId: id.nullish(),
   exampleId: id.optional(),
-  projectId: id.optional(),
-  projectName: name.optional(),
 });
+const chosenProject = z.object({ projectId: id.optional(), projectName: name.optional() });
 
 function toUpdate(wire: JsonObject, reading: Reading, origin: Origin): RunUpdate {
   const ids = readSpanIds(wire);
@@ -84,8 +54,8 @@ function toUpdate(wire: JsonObject, reading: Reading, origin: Origin): RunUpdate
     isRoot: parent === undefined,
   };
   const runType = readSpan(span, reading);
-  const chosen = validate(chosenByAttributes, {
-    ...reading.ids,
+  const chosen = validate(chosenIds, reading.ids);
+  validate(chosenProject, {
     projectId: reading.projectId,
     projectName: reading.projectName ?? origin.projectName,
   });
@@ -94,10 +64,13 @@ function toUpdate(wire: JsonObject, reading: Reading, origin: Origin): RunUpdate
     ...readSpanIds(asObject(link)),
     attributes: Object.fromEntries(readEntries(link)),
   }));
+  const inputs = inputsOf(reading);
+  const extra = extraOf(span, reading, origin);
+  if (links.length > 0) extra.links = links;
   return {
     kind: "post",
     id: chosen.id ?? runIdOf(ids),
-    traceId: chosen.traceId ?? (parseId(ids.trace) as string),
+    traceId: chosen.traceId ?? asUuid(ids.trace),
     parentId:
       chosen.parentId === null
         ? undefined
@@ -109,15 +82,11 @@ function toUpdate(wire: JsonObject, reading: Reading, origin: Origin): RunUpdate
     endTime,
     tags: reading.tags,
     payloads: toPayloads({
-      inputs: inputsOf(reading),
+      inputs,
       outputs: asFields(reading.outputs, "output"),
       error: errorOf(span, asObject(wire.status)) ?? reading.error,
       events: eventsOf(span, reading),
-      extra: {
-        ...extraOf(span, reading, origin.labels),
-        runtime: origin.runtime,
-        links: links.length > 0 ? links : undefined,
-      },
+      extra,
     }),
   };
 }

@@ -44,6 +44,9 @@ const { root } = protobuf.parse(`
   message Status { optional string message = 2; }
 `);
 
+// Each level of a value takes three messages. With room to spare, a value that is too deep costs only its span.
+protobuf.Reader.recursionLimit = limits.nesting * 5;
+
 /** Two bytes can spell an object of a hundred times that, so the body's size alone does not bound memory. */
 class CountingReader extends protobuf.BufferReader {
   #fields = 0;

@@ -7,6 +7,7 @@ import { langsmith } from "./conventions/langsmith.ts";
 import { openInference } from "./conventions/openinference.ts";
 import { openLlmetry } from "./conventions/openllmetry.ts";
 import { vercel } from "./conventions/vercel.ts";
+import type { Origin } from "./origins.ts";
 import { chat, type Reading, type Span } from "./reading.ts";
 
 /** Where two speak of the same thing, the earlier wins. A user's own choices are most likely in the first. */
@@ -30,6 +31,7 @@ export function asFields(value: unknown, key: "input" | "output"): JsonObject | 
   return value == null || isJsonObject(value) ? (value ?? undefined) : { [key]: value };
 }
 
+/** Tools are listed beside the messages or, where those come as log records, among the parameters. */
 export function inputsOf({ inputs, tools, parameters }: Reading): JsonObject | undefined {
   const fields = asFields(inputs, "input");
   if (tools === undefined) return fields;
@@ -46,7 +48,7 @@ const callDetail =
   /^(gen_ai\.(?!agent\.)|ai\.(?!telemetry\.)|llm\.|embedding\.|reranker\.|tool\.|(in|out)put\.(value|mime_type)$|lang(smith|fuse)\.|traceloop\.entity\.|(operation|resource)\.name$)/;
 
 /** The attributes that no convention took are kept: as metadata, or else under `attributes`. */
-export function extraOf({ attributes }: Span, reading: Reading, labels: [string, unknown][]): JsonObject {
+export function extraOf({ attributes }: Span, reading: Reading, { labels, runtime }: Origin): JsonObject {
   const { metadata, parameters } = reading;
   const details: [string, unknown][] = [];
   for (const entry of attributes.rest) {
@@ -64,6 +66,7 @@ export function extraOf({ attributes }: Span, reading: Reading, labels: [string,
   reading.addMetadata(labels);
   return {
     metadata: Object.fromEntries(metadata),
+    runtime,
     invocation_params: parameters.size > 0 ? Object.fromEntries(parameters) : undefined,
     attributes: details.length > 0 ? Object.fromEntries(details) : undefined,
   };

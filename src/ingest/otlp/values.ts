@@ -1,6 +1,5 @@
 /** OTLP's ids, times and typed values, from either encoding. */
 import { badRequest, invalid } from "../../lib/errors.ts";
-import { parseId } from "../../lib/ids.ts";
 import { asObject, isJsonObject, type JsonObject, RawJson } from "../../lib/json.ts";
 import { limits } from "../../lib/limits.ts";
 
@@ -39,8 +38,11 @@ export function readSpanIds({ traceId, spanId }: JsonObject): SpanIds | undefine
   return trace && span ? { trace, span } : undefined;
 }
 
+export const asUuid = (hex: string): string =>
+  `${hex.slice(0, 8)}-${hex.slice(8, 12)}-${hex.slice(12, 16)}-${hex.slice(16, 20)}-${hex.slice(20)}`;
+
 /** A span's id is unique only within its trace, so the random half of the trace's id goes before it. */
-export const runIdOf = ({ trace, span }: SpanIds): string => parseId(trace.slice(16) + span) as string;
+export const runIdOf = ({ trace, span }: SpanIds): string => asUuid(trace.slice(16) + span);
 
 /** A 64-bit integer is a `Long` from protobuf, and a string or a number from JSON. */
 function digitsOf(value: unknown): string {

@@ -89,6 +89,18 @@ describe.each(databases)("OTLP on %s", (database) => {
     expect(run).toMatchObject({ model: "gpt-4o-mini", extra: { metadata: { team: "billing" } } });
   });
 
+  test("log records of one span that arrive at the same moment are all kept", async () => {
+    const span = makeSpan();
+    const turns = Array.from({ length: 8 }, (_, index) => `turn ${index}`);
+    const record = (content, index) => ({
+      eventName: "gen_ai.user.message",
+      body: { content },
+      timeUnixNano: `${index + 1}000`,
+    });
+    await Promise.all([send(span), ...turns.map((content, index) => log(span, record(content, index)))]);
+    expect(transcript((await read(span)).inputs)).toEqual(turns.map((content) => `user: ${content}`));
+  });
+
   test("other log records are declined, and the reply says so", async () => {
     const { partialSuccess } = await log(makeSpan(), { body: "cache warmed" });
     expect(partialSuccess).toEqual({

@@ -4,6 +4,7 @@ import type { Context } from "../../access/context.ts";
 import { type Endpoint, type EndpointRequest, endpoint } from "../../access/endpoint.ts";
 import { badRequest, RequestError } from "../../lib/errors.ts";
 import { isJsonObject } from "../../lib/json.ts";
+import { Slots } from "../../lib/slots.ts";
 import { Batch } from "../batch.ts";
 import { ingest } from "../intake.ts";
 import { decodeLogs } from "./decode-logs.ts";
@@ -76,10 +77,17 @@ async function receiveTraces(context: Context, request: EndpointRequest): Promis
   return acknowledge(request, batch, { field: "rejectedSpans", rejected: batch.rejections.length });
 }
 
+/** One at a time, because each adds to the records that the one before it stored. */
+const logRequests = new Slots(1);
+
 async function receiveLogs(context: Context, request: EndpointRequest): Promise<Response> {
   const batch = new Batch(request.body.length);
-  const rejected = await decodeLogs(context, batch, await readResources(request, "Logs"));
-  await ingest(context, batch);
+  const resources = await readResources(request, "Logs");
+  const rejected = await logRequests.use(async () => {
+    const declined = await decodeLogs(context, batch, resources);
+    await ingest(context, batch);
+    return declined;
+  });
   const reason = "Plumbline keeps only gen_ai log records that name their span";
   return acknowledge(request, batch, { field: "rejectedLogRecords", rejected, reason });
 }

@@ -50,3 +50,8 @@ export function textOf(locator) {
 export function countOf(locator) {
   return expect.poll(() => locator.count(), { timeout: 20_000 });
 }
+
+/** The rows of the table that has this label. Of a long table, only those near the view exist. */
+export function rowsOf(page, label) {
+  return page.getByRole("table", { name: label, exact: true }).locator("tbody tr");
+}

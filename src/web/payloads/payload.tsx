@@ -48,8 +48,10 @@ export function Payload({ title, value }: { title: string; value: unknown }): Re
 
 function Readable({ value }: { value: unknown }): ReactNode {
   const messages = useMemo(() => readMessages(value), [value]);
+  const fields = isJsonObject(value) ? Object.entries(value) : [];
   if (messages) {
     const tools = readTools(value);
+    const others = fields.filter(([name, field]) => name !== "tools" && !readMessages(field));
     return (
       <>
         <Chat messages={messages} />
@@ -59,10 +61,16 @@ function Readable({ value }: { value: unknown }): ReactNode {
             <JsonViewer value={Object.fromEntries(tools.map(({ name, ...rest }) => [name, rest]))} />
           </details>
         )}
+        {others.length > 0 && others.length < fields.length && (
+          <details className={styles.aside}>
+            <summary>Also: {others.map(([name]) => name).join(", ")}</summary>
+            <JsonViewer value={Object.fromEntries(others)} />
+          </details>
+        )}
       </>
     );
   }
-  const fields = isJsonObject(value) ? Object.entries(value) : [];
+
   if (fields.length === 0 || fields.length > mostFieldsAsText)
     return (
       <div className={styles.box}>

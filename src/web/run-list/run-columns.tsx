@@ -4,6 +4,7 @@ import { equals } from "../../lib/filter/write.ts";
 import { latencyOf, type Run } from "../traces/run.ts";
 import { Cost, RunIcon, RunScore, RunStatus, Tokens } from "../traces/run-parts.tsx";
 import { Badge } from "../ui/badge.tsx";
+import { Preview } from "../ui/common-columns.tsx";
 import { formatDuration } from "../ui/format.ts";
 import { missing } from "../ui/missing.tsx";
 import { ScoreChip } from "../ui/score.tsx";
@@ -33,7 +34,13 @@ const leading: RunColumn[] = [
       </span>
     ),
   },
-  { id: "input", header: "Input", width: 150, grow: 1, cell: ({ inputPreview }) => inputPreview ?? missing },
+  {
+    id: "input",
+    header: "Input",
+    width: 150,
+    grow: 1,
+    cell: ({ inputPreview }) => <Preview text={inputPreview} />,
+  },
   {
     id: "output",
     header: "Output",
@@ -41,7 +48,7 @@ const leading: RunColumn[] = [
     grow: 1,
     cell: ({ status, errorPreview, outputPreview }) => {
       if (status === "error") return <span className={styles.error}>{errorPreview}</span>;
-      return status === "success" ? (outputPreview ?? missing) : <RunStatus status={status} />;
+      return status === "success" ? <Preview text={outputPreview} /> : <RunStatus status={status} />;
     },
   },
   {

@@ -59,7 +59,7 @@ export function RunDetail({ run, whole, actions, tabs = runTabs }: RunDetailProp
         <QueryView query={whole}>
           {(loaded) => (
             <Content key={loaded.id}>
-              <Body run={loaded} />
+              <Body run={{ ...loaded, scores: run.scores }} />
             </Content>
           )}
         </QueryView>

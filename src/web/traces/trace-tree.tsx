@@ -41,6 +41,8 @@ export function TraceTree({ nodes, waterfall, selectedId, onSelect, controls }: 
     overscan: 12,
     paddingStart: 4,
     paddingEnd: 12,
+    scrollPaddingStart: 2 * rowHeight,
+    scrollPaddingEnd: 3 * rowHeight,
   });
   const reveal = useEffectEvent((id: string) =>
     virtualizer.scrollToIndex(

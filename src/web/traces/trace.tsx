@@ -1,6 +1,7 @@
 import type { UseQueryResult } from "@tanstack/react-query";
 import { Database } from "lucide-react";
 import { type ReactNode, useState } from "react";
+import { minute, nowMicros } from "../../lib/time.ts";
 import { AddToDataset } from "../datasets/add-to-dataset.tsx";
 import { hasStatus, type Output, useOperation } from "../frame/api.ts";
 import { Button } from "../ui/button.tsx";
@@ -11,16 +12,19 @@ import { TraceView } from "./trace-view.tsx";
 
 const pollMs = 2000;
 
+/** Spans and scores go on arriving for a while after a run has ended. */
+const isLive = ({ status, endTime }: Run): boolean =>
+  status === "running" || nowMicros() - (endTime ?? 0) < minute;
+
 type TraceQuery = UseQueryResult<Output<"runs.trace">>;
 
-/** Keeps asking while the trace is running, or has yet to arrive: an SDK prints its link before it sends it. */
+/** Keeps asking while the trace is live, or has yet to arrive: an SDK prints its link before it sends it. */
 export function useTrace(id: string): TraceQuery {
   return useOperation(
     "runs.trace",
     { id },
     {
-      refresh: (trace, error) =>
-        hasStatus(error, 404) || trace?.runs.some(({ status }) => status === "running") ? pollMs : false,
+      refresh: (trace, error) => (hasStatus(error, 404) || trace?.runs.some(isLive) ? pollMs : false),
     },
   );
 }

@@ -1,4 +1,8 @@
+import { ImageIcon } from "lucide-react";
+import type { ReactNode } from "react";
+import { Badge } from "./badge.tsx";
 import { formatCount } from "./format.ts";
+import { imageDataUrl } from "./image-data-url.ts";
 import { missing } from "./missing.tsx";
 import type { Column } from "./table-columns.ts";
 import { Time } from "./time.tsx";
@@ -21,8 +25,14 @@ export const nameColumns: Column<{ name: string; description: string | null }>[]
   },
 ];
 
+/** The start of a payload. That of an image would be a line of base64. */
+export function Preview({ text }: { text: string | null }): ReactNode {
+  if (text === null) return missing;
+  return imageDataUrl(text) ? <Badge icon={ImageIcon}>Image</Badge> : text;
+}
+
 export function textColumn<Row>(header: string, text: (row: Row) => string | null): Column<Row> {
-  return { id: header, header, width: 180, grow: 2, cell: (row) => text(row) ?? missing };
+  return { id: header, header, width: 180, grow: 2, cell: (row) => <Preview text={text(row)} /> };
 }
 
 export function countColumn<Row>(header: string, count: (row: Row) => number): Column<Row> {

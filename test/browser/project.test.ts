@@ -54,9 +54,9 @@ describe("a project's list and charts", () => {
       /\+ unpriced\s+helpful\s+0.5 0.\d+ to 0.\d+ · n = 2/,
     );
     await button(page, "helpful").click();
-    await namesIn(page).toEqual(["good", "poor", "unscored"]);
-    await button(page, "helpful").click();
     await namesIn(page).toEqual(["poor", "good", "unscored"]);
+    await button(page, "helpful").click();
+    await namesIn(page).toEqual(["good", "poor", "unscored"]);
   });
 
   test("filters live in the address, and a saved view brings them back with its columns", async () => {

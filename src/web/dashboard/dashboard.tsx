@@ -81,6 +81,12 @@ export function Dashboard(): ReactNode {
                     out. Add a filter to see others.
                   </Notice>
                 )}
+                {groupBy && selection.rootsOnly && chart.series.every((series) => series.group === null) && (
+                  <Notice>
+                    No trace's first step has a value for this grouping. If later steps have one, choose
+                    “Steps” above.
+                  </Notice>
+                )}
                 <div className={styles.grid}>
                   {subjectsOf(chart).map(({ title, ...subject }) => (
                     <ChartCard

@@ -1,5 +1,5 @@
-import { type ReactNode, useRef } from "react";
-import { Area, Bar, CartesianGrid, ComposedChart, Line as Curve, Tooltip, XAxis, YAxis } from "recharts";
+import type { ReactNode, SyntheticEvent } from "react";
+import { Area, Bar, CartesianGrid, ComposedChart, Line as Curve, Dot, Tooltip, XAxis, YAxis } from "recharts";
 import { day } from "../../lib/time.ts";
 import { formatCount, formatTime } from "../ui/format.ts";
 import styles from "./dashboard.module.css";
@@ -25,7 +25,6 @@ const clock = new Intl.DateTimeFormat("en-US", { hour: "2-digit", minute: "2-dig
 const axis = { tickLine: false, axisLine: false, tick: { fill: "var(--text-muted)", fontSize: 11 } };
 
 export function TimeChart({ measure, lines, step, onOpen }: TimeChartProps): ReactNode {
-  const pointedAt = useRef<Line>(undefined);
   const steps = lines[0]?.points ?? [];
   const rows = steps.map((_, index) => ({ index }));
   type Row = (typeof rows)[number];
@@ -38,14 +37,11 @@ export function TimeChart({ measure, lines, step, onOpen }: TimeChartProps): Rea
       : clock.format(time);
   }
 
-  const pointing = (line: Line): { onMouseEnter: () => void; onMouseLeave: () => void } => ({
-    onMouseEnter: () => {
-      pointedAt.current = line;
-    },
-    onMouseLeave: () => {
-      pointedAt.current = undefined;
-    },
-  });
+  function openLine(line: Line, { index }: Row, event: SyntheticEvent): void {
+    event.stopPropagation();
+    onOpen(line.points[index] as Point, true);
+  }
+
   const shared = (line: Line): { dataKey: (row: Row) => number | null; isAnimationActive: false } => ({
     dataKey: ({ index }) => line.value(line.points[index] as Point) ?? null,
     isAnimationActive: false,
@@ -65,8 +61,8 @@ export function TimeChart({ measure, lines, step, onOpen }: TimeChartProps): Rea
       barCategoryGap="15%"
       margin={{ top: 8, right: 8, bottom: 0, left: 0 }}
       onClick={({ activeTooltipIndex }) => {
-        const point = (pointedAt.current?.points ?? steps)[Number(activeTooltipIndex ?? -1)];
-        if (point) onOpen(point, pointedAt.current !== undefined);
+        const point = steps[Number(activeTooltipIndex ?? -1)];
+        if (point) onOpen(point, false);
       }}
     >
       <CartesianGrid vertical={false} stroke="var(--border)" />
@@ -103,7 +99,7 @@ export function TimeChart({ measure, lines, step, onOpen }: TimeChartProps): Rea
           <Bar
             key={line.id}
             {...shared(line)}
-            {...pointing(line)}
+            onClick={({ payload }, _, event) => openLine(line, payload, event)}
             stackId="all"
             fill={line.colour}
             fillOpacity={0.85}
@@ -116,7 +112,16 @@ export function TimeChart({ measure, lines, step, onOpen }: TimeChartProps): Rea
             stroke={line.colour}
             strokeWidth={1.5}
             dot={{ r: 1.5, fill: line.colour }}
-            activeDot={{ r: 4, stroke: "var(--surface)", ...pointing(line) }}
+            activeDot={({ cx, cy, payload }) => (
+              <Dot
+                cx={cx}
+                cy={cy}
+                r={5}
+                fill={line.colour}
+                stroke="var(--surface)"
+                onClick={(_, event) => openLine(line, payload, event)}
+              />
+            )}
           />
         ),
       )}

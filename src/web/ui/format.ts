@@ -63,18 +63,9 @@ const day = { month: "short", day: "numeric" } as const;
 const clock = { hour: "2-digit", minute: "2-digit", second: "2-digit", hourCycle: "h23" } as const;
 const thisYear = new Intl.DateTimeFormat("en-US", { ...day, ...clock });
 const anyYear = new Intl.DateTimeFormat("en-US", { ...day, ...clock, year: "numeric", second: undefined });
-const relative = new Intl.RelativeTimeFormat("en-US", { style: "narrow" });
 
 /** In the browser's zone. */
 export function formatTime(micros: number): string {
   const date = new Date(micros / 1000);
   return (date.getFullYear() === new Date().getFullYear() ? thisYear : anyYear).format(date);
-}
-
-export function formatRelativeTime(micros: number): string {
-  const minutes = (micros / 1000 - Date.now()) / 60_000;
-  if (Math.abs(minutes) < 1) return "just now";
-  if (Math.abs(minutes) < 60) return relative.format(Math.trunc(minutes), "minute");
-  if (Math.abs(minutes) < 1440) return relative.format(Math.trunc(minutes / 60), "hour");
-  return relative.format(Math.trunc(minutes / 1440), "day");
 }

@@ -36,9 +36,9 @@ export function ChartCard({ title, definition, selection, chart, actions }: Char
       total,
     }));
 
-  function open(runs: Selection): void {
+  function open(runs: Selection, condition = measure.condition): void {
     set({
-      ...toParameters({ ...runs, filter: withCondition(runs.filter, measure.condition) }),
+      ...toParameters({ ...runs, filter: withCondition(runs.filter, condition) }),
       tab: undefined,
       view: undefined,
     });
@@ -48,8 +48,13 @@ export function ChartCard({ title, definition, selection, chart, actions }: Char
     <Card>
       <Section title={title} actions={actions}>
         <div className={styles.legend}>
-          {lines.map(({ id, name, colour, describe, total }) => (
-            <button key={id} type="button" title="Open these runs" onClick={() => open(total.selection)}>
+          {lines.map(({ id, name, colour, describe, total, condition }) => (
+            <button
+              key={id}
+              type="button"
+              title="Open these runs"
+              onClick={() => open(total.selection, condition)}
+            >
               <i style={{ background: colour }} />
               {name && <span className="muted truncate">{name}</span>}
               <span>{describe(total)}</span>
@@ -60,8 +65,8 @@ export function ChartCard({ title, definition, selection, chart, actions }: Char
           measure={measure}
           lines={lines}
           step={chart.step}
-          onOpen={({ from, to, selection: own }, isOfOneLine) =>
-            open(isOfOneLine ? own : { ...selection, from, to })
+          onOpen={({ from, to, selection: own }, line) =>
+            open(line ? own : { ...selection, from, to }, line?.condition)
           }
         />
       </Section>

@@ -2,7 +2,7 @@
 import type { ReactNode } from "react";
 import { distinct } from "../../lib/collections.ts";
 import type { Output } from "../frame/api.ts";
-import { failed } from "../run-list/conditions.ts";
+import { failed, hasScore } from "../run-list/conditions.ts";
 import { Cost } from "../traces/run-parts.tsx";
 import {
   formatCost,
@@ -25,6 +25,8 @@ export interface Reading {
   interval?: (point: Point) => { low: number; high: number } | null | undefined;
   /** Where the formatted value does not say enough. */
   describe?: (point: Point) => ReactNode;
+  /** Narrows the runs that a click on it opens. */
+  condition?: string;
 }
 
 export interface Measure {
@@ -117,9 +119,14 @@ function scoreMeasure(name: string, { series }: Chart): Measure {
         (sum, { label, count }) => sum + (wanted.includes(label) ? count : 0),
         0,
       );
-    const readings = labels
+    const key = totals[0]?.key ?? name;
+    const readings: Reading[] = labels
       .slice(0, mostLabels - 1)
-      .map((label) => ({ name: label, value: (point: Point) => countOf(point, [label]) }));
+      .map((label) => ({
+        name: label,
+        condition: hasScore(key, "eq", label),
+        value: (point: Point) => countOf(point, [label]),
+      }));
     if (labels.length >= mostLabels)
       readings.push({ name: "Other labels", value: (point) => countOf(point, labels.slice(mostLabels - 1)) });
     return { shape: "bars", format: formatCount, readings };

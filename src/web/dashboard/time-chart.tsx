@@ -17,7 +17,7 @@ interface TimeChartProps {
   lines: Line[];
   step: number;
   /** Unless the click was on one line, it means that step of all of them. */
-  onOpen: (point: Point, isOfOneLine: boolean) => void;
+  onOpen: (point: Point, line?: Line) => void;
 }
 
 const date = new Intl.DateTimeFormat("en-US", { month: "short", day: "numeric" });
@@ -39,7 +39,7 @@ export function TimeChart({ measure, lines, step, onOpen }: TimeChartProps): Rea
 
   function openLine(line: Line, { index }: Row, event: SyntheticEvent): void {
     event.stopPropagation();
-    onOpen(line.points[index] as Point, true);
+    onOpen(line.points[index] as Point, line);
   }
 
   const shared = (line: Line): { dataKey: (row: Row) => number | null; isAnimationActive: false } => ({
@@ -62,7 +62,7 @@ export function TimeChart({ measure, lines, step, onOpen }: TimeChartProps): Rea
       margin={{ top: 8, right: 8, bottom: 0, left: 0 }}
       onClick={({ activeTooltipIndex }) => {
         const point = steps[Number(activeTooltipIndex ?? -1)];
-        if (point) onOpen(point, false);
+        if (point) onOpen(point);
       }}
     >
       <CartesianGrid vertical={false} stroke="var(--border)" />

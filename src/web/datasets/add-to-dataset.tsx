@@ -11,26 +11,26 @@ import { Row } from "../ui/layout.tsx";
 import { toast } from "../ui/toast.tsx";
 import { useStoredState } from "../ui/use-stored-state.ts";
 import { answerField, readAnswer, readObject, readSplits, toJsonText } from "./example-form.ts";
+import { isEditable, JsonField } from "./json-field.tsx";
 import { SplitsField } from "./splits-field.tsx";
 
 /** One run, to be corrected on the way. Its output becomes the reference only if the user copies it in. */
 export function AddToDataset({ run, onClose }: { run: WholeRun; onClose: () => void }): ReactNode {
   const [original] = useState(() => toJsonText(run.inputs ?? {}));
-  const [inputs, setInputs] = useState(original);
+  const [output] = useState(() => toJsonText(run.outputs));
   const [answer, setAnswer] = useState("");
   const field = answerField(run.outputs);
-  const examples = (): NewExample[] => [
-    {
-      sourceRunId: run.id,
-      inputs: inputs === original && run.inputs ? undefined : (readObject(inputs, "Input") ?? {}),
-      outputs: readAnswer(answer, field),
-    },
-  ];
+
+  function examples(form: FormData): NewExample[] {
+    const text = String(form.get("inputs"));
+    // Unless edited, the inputs are copied on the server.
+    const inputs = text === original && run.inputs ? undefined : (readObject(text, "Input") ?? {});
+    return [{ sourceRunId: run.id, inputs, outputs: readAnswer(answer, field) }];
+  }
+
   return (
     <AddDialog wide title="Add to a dataset" examples={examples} onClose={onClose}>
-      <Field label="Input">
-        <Textarea code rows={6} value={inputs} onChange={(event) => setInputs(event.target.value)} />
-      </Field>
+      <JsonField label="Input" name="inputs" rows={6} text={original} />
       <Field
         label="Correct answer"
         hint={`Text, which is saved as “${field}”, or a JSON object. Left empty, the example has no reference output.`}
@@ -42,9 +42,9 @@ export function AddToDataset({ run, onClose }: { run: WholeRun; onClose: () => v
           onChange={(event) => setAnswer(event.target.value)}
         />
       </Field>
-      {run.outputs != null && answer === "" && (
+      {output !== "" && isEditable(output) && answer === "" && (
         <Row>
-          <Button size="small" onClick={() => setAnswer(toJsonText(run.outputs))}>
+          <Button size="small" onClick={() => setAnswer(output)}>
             Start from the run's output
           </Button>
         </Row>
@@ -73,7 +73,7 @@ type NewExample = OperationInput<"examples.add">["examples"][number];
 interface AddDialogProps {
   title: string;
   wide?: boolean;
-  examples: () => NewExample[];
+  examples: (form: FormData) => NewExample[];
   onClose: () => void;
   children: ReactNode;
 }
@@ -95,7 +95,7 @@ function AddDialog({ examples, children, ...dialog }: AddDialogProps): ReactNode
   async function save(form: FormData): Promise<void> {
     const splits = readSplits(String(form.get("splits")));
     // Read first, so that a typing mistake leaves no empty dataset behind.
-    const added = examples().map((example) => ({ ...example, splits }));
+    const added = examples(form).map((example) => ({ ...example, splits }));
     const { id, name } =
       chosen ?? (await change("datasets.create", { name: String(form.get("name")).trim() }));
     choose(id);

@@ -1,10 +1,9 @@
 import type { ReactNode } from "react";
 import { change } from "../frame/api.ts";
 import { FormDialog } from "../ui/dialog.tsx";
-import { Field } from "../ui/field.tsx";
-import { Textarea } from "../ui/input.tsx";
 import type { Dataset, Example } from "./dataset.ts";
 import { readObject, readSplits, toJsonText } from "./example-form.ts";
+import { JsonField } from "./json-field.tsx";
 import { SplitsField } from "./splits-field.tsx";
 
 /** Edits an example, or without one, writes a new one. */
@@ -42,28 +41,22 @@ export function ExampleDialog({
       onSubmit={save}
       onClose={onClose}
     >
-      <Field label="Input">
-        <Textarea
-          code
-          name="inputs"
-          rows={7}
-          required
-          placeholder='{"question": "…"}'
-          defaultValue={toJsonText(example?.inputs)}
-        />
-      </Field>
-      <Field label="Reference output">
-        <Textarea
-          code
-          name="outputs"
-          rows={6}
-          placeholder='{"answer": "…"}'
-          defaultValue={toJsonText(example?.outputs)}
-        />
-      </Field>
-      <Field label="Metadata">
-        <Textarea code name="metadata" rows={3} defaultValue={toJsonText(example?.metadata)} />
-      </Field>
+      <JsonField
+        label="Input"
+        name="inputs"
+        rows={7}
+        required
+        placeholder='{"question": "…"}'
+        text={toJsonText(example?.inputs)}
+      />
+      <JsonField
+        label="Reference output"
+        name="outputs"
+        rows={6}
+        placeholder='{"answer": "…"}'
+        text={toJsonText(example?.outputs)}
+      />
+      <JsonField label="Metadata" name="metadata" rows={3} text={toJsonText(example?.metadata)} />
       <SplitsField dataset={dataset} defaultValue={splits} />
     </FormDialog>
   );

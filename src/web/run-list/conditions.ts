@@ -56,6 +56,7 @@ const fieldNames: Record<string, string> = {
   total_cost: "cost",
   user_id: "user",
   thread_id: "thread",
+  prompt_version: "prompt version",
 };
 
 function unquoted(operand: Operand | undefined): string {

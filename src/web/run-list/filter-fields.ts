@@ -70,6 +70,7 @@ export function filterFields(facets: Facets | undefined): FilterField[] {
     text("name", "Name", valuesOf(facets?.names)),
     text("run_type", "Type", valuesOf(facets?.runTypes)),
     text("model", "Model", valuesOf(facets?.models)),
+    text("prompt_version", "Prompt version"),
     text("user_id", "User"),
     text("thread_id", "Thread"),
     {

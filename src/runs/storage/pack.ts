@@ -71,20 +71,21 @@ function splitByLength(drafts: Draft[]): Draft[][] {
 
 /** Returns the block's text. A parent and its child often hold the same text, which is then stored once. */
 function placeTexts(drafts: Draft[], block: number): string {
-  const starts = new Map<string, number>();
+  // By length, because hashing every text would cost more than the few repeats that this misses.
+  const latest = new Map<number, { text: string; start: number }>();
   let content = "";
   for (const { run, texts } of drafts) {
     const places = placesOf(run);
     for (const [index, field] of payloadFields.entries()) {
       const text = texts[field];
       if (text === undefined) continue;
-      let start = starts.get(text);
-      if (start === undefined) {
-        start = content.length;
-        starts.set(text, start);
+      let placed = latest.get(text.length);
+      if (placed?.text !== text) {
+        placed = { text, start: content.length };
+        latest.set(text.length, placed);
         content += text;
       }
-      places[index] = [block, start, text.length];
+      places[index] = [block, placed.start, text.length];
     }
     run.payload = JSON.stringify(places);
   }

@@ -120,13 +120,11 @@ function scoreMeasure(name: string, { series }: Chart): Measure {
         0,
       );
     const key = totals[0]?.key ?? name;
-    const readings: Reading[] = labels
-      .slice(0, mostLabels - 1)
-      .map((label) => ({
-        name: label,
-        condition: hasScore(key, "eq", label),
-        value: (point: Point) => countOf(point, [label]),
-      }));
+    const readings: Reading[] = labels.slice(0, mostLabels - 1).map((label) => ({
+      name: label,
+      condition: hasScore(key, "eq", label),
+      value: (point: Point) => countOf(point, [label]),
+    }));
     if (labels.length >= mostLabels)
       readings.push({ name: "Other labels", value: (point) => countOf(point, labels.slice(mostLabels - 1)) });
     return { shape: "bars", format: formatCount, readings };

@@ -4,6 +4,7 @@ import { version } from "../../package.json";
 import { messageOf } from "../lib/errors.ts";
 import { addServeCommand } from "./serve.ts";
 import { addSignInCommand } from "./sign-in.ts";
+import { addTracesCommand } from "./traces.ts";
 
 const errorExitCode = 2;
 
@@ -15,6 +16,7 @@ const program = new Command("plumbline")
 
 addServeCommand(program);
 addSignInCommand(program);
+addTracesCommand(program);
 
 // A reader such as `head` may close the pipe before we finish.
 process.stdout.on("error", () => process.exit());

@@ -36,7 +36,7 @@ export async function addFeedback(tx: Sql, workspace: number, feedback: NewFeedb
       ruleId: item.ruleId ?? null,
       evaluatorRunId: item.evaluatorRunId ?? null,
       createdAt: item.createdAt ?? now,
-      modifiedAt: now,
+      modifiedAt: item.modifiedAt ?? now,
       value: item.value ?? null,
       comment: item.comment ?? null,
       correction: item.correction ?? null,

@@ -2,6 +2,7 @@ import type { Surface } from "../access/surface.ts";
 import { attachmentEndpoints } from "./attachments.ts";
 import { chartOperations } from "./charts/operations.ts";
 import { rollUp, rollUpScores } from "./charts/rollups.ts";
+import { exportEndpoints } from "./export.ts";
 import { threadOperations, userOperations } from "./groups/operations.ts";
 import { groupEndpoints } from "./langsmith/groups.ts";
 import { projectEndpoints } from "./langsmith/projects.ts";
@@ -32,6 +33,7 @@ export const runs = {
     ...sharedTraceEndpoints,
     ...shareEndpoints,
     ...groupEndpoints,
+    ...exportEndpoints,
     ...v2RunEndpoints,
     ...v2ThreadEndpoints,
   ],

@@ -1,0 +1,96 @@
+/** Traces, as the terminal shows them. */
+import { groupBy } from "../lib/collections.ts";
+import { stringifyJson } from "../lib/json.ts";
+import { formatDollars } from "../lib/money.ts";
+import { clip, counted } from "../lib/text.ts";
+import { formatTime, second } from "../lib/time.ts";
+import type { RunDetail, RunSummary } from "../runs/views.ts";
+import { printable, table } from "./output.ts";
+import type { ImportTotals } from "./trace-files.ts";
+
+const measureNames = ["status", "latency", "tokens", "cost", "scores"];
+
+function measures({ status, startTime, endTime, usage, scores }: RunSummary): (string | number | null)[] {
+  const cost = [
+    usage.costUsd !== null && formatDollars(usage.costUsd),
+    usage.unpricedCalls > 0 && "unpriced",
+  ];
+  const scored = scores.map(
+    ({ key, score, value, failed }) =>
+      `${key}=${failed ? "failed" : (score ?? clip(stringifyJson(value), 20))}`,
+  );
+  return [
+    status,
+    endTime === null ? null : `${((endTime - startTime) / second).toFixed(2)} s`,
+    usage.totalTokens,
+    cost.filter(Boolean).join(" + ") || null,
+    scored.join(" ") || null,
+  ];
+}
+
+export function listTable({ runs, nextCursor }: { runs: RunSummary[]; nextCursor: string | null }): string {
+  if (runs.length === 0) return "No traces match.";
+  const rows = runs.map((run) => [
+    run.id,
+    formatTime(run.startTime).slice(0, 19).replace("T", " "),
+    clip(run.name, 30),
+    ...measures(run),
+    run.inputPreview && clip(run.inputPreview, 50),
+  ]);
+  return (
+    table(["id", "start (UTC)", "name", ...measureNames, "input"], rows) +
+    (nextCursor ? "\nThere are more: raise --limit." : "")
+  );
+}
+
+/** Deeper steps are not indented further. */
+const deepestIndent = 20;
+
+export function describeTree(runs: RunSummary[]): string {
+  const ids = new Set<string | null>(runs.map(({ id }) => id));
+  const childrenOf = groupBy(runs, ({ parentId }) => parentId);
+  const rows = new Map<string, (string | number | null)[]>();
+  // The tops first. Then any run that is left, since parents that form a loop have no top.
+  const waiting = [...runs.filter(({ parentId }) => !ids.has(parentId)), ...runs]
+    .map((run) => ({ run, depth: 0 }))
+    .reverse();
+  for (let next = waiting.pop(); next; next = waiting.pop()) {
+    const { run, depth } = next;
+    if (rows.has(run.id)) continue;
+    rows.set(run.id, [
+      "  ".repeat(Math.min(depth, deepestIndent)) + clip(run.name, 50),
+      run.runType,
+      ...measures(run),
+      run.id,
+    ]);
+    for (const child of childrenOf.get(run.id)?.toReversed() ?? [])
+      waiting.push({ run: child, depth: depth + 1 });
+  }
+  return table(["run", "type", ...measureNames, "id"], [...rows.values()]);
+}
+
+export function describeRun({ name, inputs, outputs, error }: RunDetail): string {
+  const sections = [
+    `Inputs of ${name}:\n${stringifyJson(inputs, 2)}`,
+    outputs !== null && `Outputs:\n${stringifyJson(outputs, 2)}`,
+    error && `Error:\n${error}`,
+  ];
+  return printable(sections.filter(Boolean).join("\n\n"));
+}
+
+export function describeImport({
+  runs,
+  feedback,
+  attachments,
+  alreadyStored,
+  rejected,
+}: ImportTotals): string {
+  const lines = [
+    `Imported ${counted(runs, "run")}, ${counted(feedback, "score")} and ${counted(attachments, "attachment")}.`,
+  ];
+  if (alreadyStored > 0)
+    lines.push(`Already here, and left in their project: ${counted(alreadyStored, "run")}.`);
+  return printable(
+    [...lines, ...rejected.map(({ subject, reason }) => `Rejected ${subject}: ${reason}`)].join("\n"),
+  );
+}

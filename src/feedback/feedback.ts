@@ -9,8 +9,7 @@ import { noteScoreChanges } from "./changes.ts";
 import { readScoreKeys } from "./keys.ts";
 import type { FeedbackRow } from "./tables.ts";
 
-export type NewFeedback = Pick<FeedbackRow, "key" | "source"> &
-  Partial<Omit<FeedbackRow, "workspace" | "keyVersion">>;
+export type NewFeedback = Pick<FeedbackRow, "key" | "source"> & Partial<Omit<FeedbackRow, "workspace">>;
 
 /** An id that is stored already is a retry, and changes nothing. */
 export async function addFeedback(tx: Sql, workspace: number, feedback: NewFeedback[]): Promise<void> {
@@ -25,7 +24,7 @@ export async function addFeedback(tx: Sql, workspace: number, feedback: NewFeedb
       traceId: item.traceId ?? null,
       projectId: item.projectId ?? null,
       key: item.key,
-      keyVersion: keys.current(item.key)?.version ?? 0,
+      keyVersion: item.keyVersion ?? keys.current(item.key)?.version ?? 0,
       score: item.score ?? null,
       source: item.source,
       sourceId: item.sourceId ?? null,

@@ -24,6 +24,7 @@ export interface ImportResult {
 
 const optionalText = z.string().nullish();
 const origin = z.object({
+  keyVersion: z.int32().min(0).optional(),
   sourceId: optionalText,
   sourceName: optionalText,
   evaluatorVersionId: id.nullish(),

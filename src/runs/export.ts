@@ -115,6 +115,7 @@ function toExportedFeedback(row: FeedbackRow): JsonObject {
     ...toWireFeedback({ ...row, evaluatorVersionId: null }),
     value: rawJson(row.value),
     origin: {
+      keyVersion: row.keyVersion,
       sourceId: row.sourceId,
       sourceName: row.sourceName,
       evaluatorVersionId: row.evaluatorVersionId,

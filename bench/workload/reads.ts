@@ -43,7 +43,7 @@ export function readsOf(client: Client, workload: Workload): Record<string, (cal
       expectPage({ filter: metadataEquals("plan", facts.plan(call)) }, call % 3, 3),
     "word in one trace": (call) => expectPage({ search: `ticket${some(call)}` }, some(call), traceCount),
     "word in 1 of 40 traces": () => expectPage({ search: "refund" }, 3, 40),
-    "two common words": () => expectPage({ search: "delivery shipped" }, 1, 2),
+    "two common words": () => expectPage({ search: "delivery production" }, 1, 2),
     async "30-day dashboard"() {
       const total = (await client.charts.series({ project, ...period })).series[0]?.total;
       assert.deepEqual([total?.count, total?.errors, total?.scores[0]?.n], [traceCount, errors, scored]);

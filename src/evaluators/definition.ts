@@ -45,7 +45,7 @@ const judge = z.object({
   keys,
 });
 
-const composite = z.object({
+export const compositeDefinition = z.object({
   kind: z.literal("composite"),
   aggregate: z.enum(["average", "sum"]).default("average"),
   parts: z
@@ -64,12 +64,12 @@ const composite = z.object({
   keys,
 });
 
-export const evaluatorDefinition = z.discriminatedUnion("kind", [code, judge, composite]);
+export const evaluatorDefinition = z.discriminatedUnion("kind", [code, judge, compositeDefinition]);
 
 export type Definition = z.output<typeof evaluatorDefinition>;
 export type CodeDefinition = z.output<typeof code>;
 export type JudgeDefinition = z.output<typeof judge>;
-export type CompositeDefinition = z.output<typeof composite>;
+export type CompositeDefinition = z.output<typeof compositeDefinition>;
 
 /** What a definition came to when a version was made. If any of it moves, so does the version. */
 export const resolvedDefinition = z.object({

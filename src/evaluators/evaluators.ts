@@ -53,12 +53,13 @@ export async function createEvaluator(context: Context, fields: EvaluatorFields)
   return getEvaluator(context, evaluator.id);
 }
 
-/** A change of name or definition makes a version. Returns whether it did. */
+/** A change of name or definition makes a version. `onNewVersion` runs in the same transaction. */
 export async function changeEvaluator(
   context: Context,
   evaluator: EvaluatorRow,
   changes: Partial<EvaluatorFields> & { note?: string | null },
-): Promise<boolean> {
+  onNewVersion?: (tx: Sql) => Promise<void>,
+): Promise<void> {
   const { db, workspace, actor } = context;
   const { name = evaluator.name, description, metadata, note } = changes;
   const definition = changes.definition ?? (await getVersion(context, evaluator.versionId)).definition;
@@ -76,10 +77,8 @@ export async function changeEvaluator(
       .set({ name, description, metadata, modifiedAt: nowMicros() })
       .where("id", "=", evaluator.id)
       .execute();
-    return (
-      version !== null &&
-      (await addVersion(tx, workspace, version, { author: actor.name, note })).id !== evaluator.versionId
-    );
+    const newest = version && (await addVersion(tx, workspace, version, { author: actor.name, note }));
+    if (newest && newest.id !== evaluator.versionId) await onNewVersion?.(tx);
   });
 }
 

@@ -43,7 +43,7 @@ export async function addFeedback(tx: Sql, workspace: number, feedback: NewFeedb
     }),
   );
   await insertRows(tx, "feedback", rows, "keep");
-  await noteScoreChanges(tx, workspace, rows);
+  await noteScoreChanges(tx, workspace, rows, { isFollowed: rows.every(({ ruleId }) => ruleId !== null) });
 }
 
 export async function getFeedback({ db, workspace }: Scope, id: string): Promise<FeedbackRow> {

@@ -3,6 +3,7 @@ import { addFeedback } from "../feedback/feedback.ts";
 import { coalesce } from "../lib/coalesce.ts";
 import { groupBy } from "../lib/collections.ts";
 import { megabyte } from "../lib/limits.ts";
+import { matchStoredRuns } from "../rules/on-runs.ts";
 import { saveRunAttachments } from "../runs/attachments.ts";
 import { prepareBatch, storeRuns } from "../runs/storage/store.ts";
 import type { Batch } from "./batch.ts";
@@ -72,6 +73,7 @@ async function store({ db, workspace }: Scope, batches: Batch[]): Promise<void> 
       workspace,
       batches.flatMap(({ feedback }) => feedback),
     );
+    await matchStoredRuns(tx, workspace, touched);
     await awaitParents(
       tx,
       workspace,

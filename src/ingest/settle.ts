@@ -6,6 +6,7 @@ import { distinct } from "../lib/collections.ts";
 import { nowMicros, second } from "../lib/time.ts";
 import type { Jobs } from "../queue/job-worker.ts";
 import { enqueue } from "../queue/jobs.ts";
+import { matchLater } from "../rules/on-runs.ts";
 import { awaitRollUp } from "../runs/charts/rollups.ts";
 import { lockTraces } from "../runs/storage/store.ts";
 import type { StoredRun } from "../runs/tables.ts";
@@ -48,5 +49,6 @@ export function settleTraces({ workspace }: Scope, { finish }: Jobs<{ traceId: s
       .returningAll()
       .execute();
     await awaitRollUp(tx, workspace, standIns);
+    await matchLater(tx, workspace, standIns);
   });
 }

@@ -19,6 +19,9 @@ export interface NewJob<Kind extends keyof JobKinds> {
   readyAt?: number;
 }
 
+export const keyedJobId = (kind: keyof JobKinds, workspace: number, key: string): string =>
+  `${kind} ${workspace} ${key}`;
+
 /** Queues jobs in the transaction that causes them, so that both happen or neither does. */
 export function enqueue<Kind extends keyof JobKinds>(
   tx: Sql,
@@ -27,7 +30,7 @@ export function enqueue<Kind extends keyof JobKinds>(
   jobs: NewJob<Kind>[],
 ): Promise<void> {
   const rows = jobs.map(({ payload, key, readyAt }) => ({
-    id: key === undefined ? newId() : `${kind} ${workspace} ${key}`,
+    id: key === undefined ? newId() : keyedJobId(kind, workspace, key),
     workspace,
     kind,
     payload: stringifyJson(payload),

@@ -1,3 +1,4 @@
+import { setMaxListeners } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Logger } from "pino";
 import type { Database } from "../db/database.ts";
@@ -19,6 +20,8 @@ export class WorkerLoop {
     readonly log: Logger,
     look: (loop: WorkerLoop) => Promise<void>,
   ) {
+    // Each task under way listens for the stop.
+    setMaxListeners(0, this.signal);
     const stopListening = db.onCommit(() => this.#wake());
     this.#running = this.#run(look).finally(stopListening);
   }

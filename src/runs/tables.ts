@@ -85,6 +85,8 @@ export interface Project {
   exampleCount: number | null;
   repetitions: number | null;
   createdAt: number;
+  /** `createdAt` is by the sender's clock, and this by ours. */
+  registeredAt: number;
   endedAt: number | null;
 }
 

@@ -5,10 +5,11 @@ import { feedback } from "../feedback/surface.ts";
 import { ingest } from "../ingest/surface.ts";
 import { prompts } from "../prompts/surface.ts";
 import type { JobHandler } from "../queue/job-worker.ts";
+import { rules } from "../rules/surface.ts";
 import { runs } from "../runs/surface.ts";
 import { spend } from "../spend/surface.ts";
 
-const features = [access, feedback, runs, datasets, ingest, spend, prompts] as const;
+const features = [access, feedback, runs, datasets, ingest, spend, prompts, rules] as const;
 
 type Intersection<Union> = (Union extends unknown ? (each: Union) => void : never) extends (
   all: infer All,

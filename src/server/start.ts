@@ -6,6 +6,7 @@ import { getRequestListener } from "@hono/node-server";
 import { authenticate } from "../access/authenticate.ts";
 import { createSignInLink } from "../access/sign-ins.ts";
 import { startJobWorker } from "../queue/job-worker.ts";
+import { startEvaluationWorker } from "../rules/worker/worker.ts";
 import { ensureAdminKey } from "./admin-key.ts";
 import { createApp } from "./app.ts";
 import { jobHandlers } from "./features.ts";
@@ -37,7 +38,7 @@ export async function startServer(options: ServerOptions): Promise<RunningServer
   // Longer than the SDKs keep a connection, so that we never close one under a request.
   http.keepAliveTimeout = 120_000;
   await once(http.listen(options.port, options.host), "listening");
-  const workers = [startJobWorker(db, log, jobHandlers(services))];
+  const workers = [startJobWorker(db, log, jobHandlers(services)), startEvaluationWorker(services)];
 
   const url = options.publicUrl ?? localUrl(http.address() as AddressInfo);
   const admin = key && (await authenticate(db.read, { kind: "key", token: key }).catch(() => null));

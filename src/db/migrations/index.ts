@@ -5,6 +5,7 @@ import { evaluators } from "./evaluators.ts";
 import { feedback } from "./feedback.ts";
 import { jobs } from "./jobs.ts";
 import { prompts } from "./prompts.ts";
+import { rules } from "./rules.ts";
 import { runSummaries } from "./run-summaries.ts";
 import { runViews } from "./run-views.ts";
 import { runs } from "./runs.ts";
@@ -22,4 +23,5 @@ export const migrations: Record<string, (words: SchemaWords) => string[]> = {
   spend,
   prompts,
   evaluators,
+  rules,
 };

@@ -13,6 +13,7 @@ export const runs = ({ text, blob, serialKey, clustered }: SchemaWords): string[
     example_count integer,
     repetitions integer,
     created_at bigint not null,
+    registered_at bigint not null,
     ended_at bigint,
     unique (id, workspace),
     unique (workspace, name)

@@ -22,7 +22,7 @@ async function insertProject({ db, workspace }: Scope, project: NewProject): Pro
   return db.write((tx) =>
     tx
       .insertInto("projects")
-      .values({ ...project, serial, workspace, id, extra, createdAt })
+      .values({ ...project, serial, workspace, id, extra, createdAt, registeredAt: nowMicros() })
       .onConflict((taken) => taken.doNothing())
       .returningAll()
       .executeTakeFirst(),

@@ -1,4 +1,5 @@
 import { sql } from "kysely";
+import { isOneOf } from "../../db/filter-sql.ts";
 import type { Sql } from "../../db/tables.ts";
 import { distinct } from "../../lib/collections.ts";
 import { awaitRollUp } from "../charts/rollups.ts";
@@ -14,6 +15,12 @@ export async function removeRuns(
 ): Promise<void> {
   await lockTraces(tx, workspace, runs);
   const ids = runs.map(({ id }) => id);
+  // An evaluation's id starts with its run's.
+  await sql`
+    delete from evaluations where id in (
+      select evaluations.id from runs cross join evaluations
+      where ${isOneOf(sql`runs.id`, ids)} and runs.workspace = ${workspace} and evaluations.workspace = ${workspace}
+        and evaluations.id > runs.id and evaluations.id < runs.id || '!')`.execute(tx);
   const removed = await tx
     .deleteFrom("runs")
     .where("id", "in", ids)

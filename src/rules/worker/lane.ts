@@ -1,0 +1,40 @@
+const window = { least: 8, first: 128, most: 2000 };
+const batchMilliseconds = { short: 300, long: 1500 };
+
+/** How many evaluations of one rule a worker holds at once. */
+export class Lane {
+  #held = 0;
+  #window: number;
+
+  /** A judge holds enough to keep its calls busy. Code holds what it gets through in a moment, whatever its speed. */
+  constructor(readonly calls: number | null) {
+    this.#window = calls === null ? window.first : 2 * calls;
+  }
+
+  /** How many to lease now. None until a batch is worth its transaction. */
+  room(): number {
+    const free = this.#window - this.#held;
+    if (this.calls !== null) return free >= this.#window / 4 ? free : 0;
+    return free >= this.#window / 2 ? Math.floor(this.#window / 2) : 0;
+  }
+
+  /** `work` calls `onDone` as each evaluation ends. */
+  async carry(count: number, work: (onDone: () => void) => Promise<void>): Promise<void> {
+    const [start, wasFull] = [performance.now(), count >= Math.floor(this.#window / 2)];
+    let left = count;
+    this.#held += count;
+    try {
+      await work(() => {
+        left--;
+        this.#held--;
+      });
+    } finally {
+      this.#held -= left;
+    }
+    if (this.calls !== null) return;
+    const took = performance.now() - start;
+    if (took > batchMilliseconds.long) this.#window = Math.max(window.least, this.#window / 2);
+    else if (wasFull && took < batchMilliseconds.short)
+      this.#window = Math.min(window.most, this.#window * 2);
+  }
+}

@@ -8,7 +8,11 @@ const manifest: { dependencies: Record<string, string> } = JSON.parse(readFileSy
 export async function bundleServer(): Promise<void> {
   await bundleSandbox();
   await build({
-    entryPoints: { plumbline: "src/cli/main.ts", "sqlite-thread": "src/db/sqlite-thread.ts" },
+    entryPoints: {
+      plumbline: "src/cli/main.ts",
+      "sqlite-thread": "src/db/sqlite-thread.ts",
+      "index-thread": "src/runs/search/index-thread.ts",
+    },
     outdir: "dist",
     chunkNames: "chunks/[name]-[hash]",
     bundle: true,

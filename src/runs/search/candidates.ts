@@ -11,6 +11,8 @@ import { searchWords } from "./words.ts";
 
 /** With more traces than this, walking the project by time fills a page sooner than sorting them all. */
 const rareTraceLimit = 2000;
+/** Unindexed traces must be read either way, so many more are worth listing. */
+const waitingLimit = 20_000;
 /** The rest of a long search would rule out few more. */
 const wordLimit = 16;
 
@@ -36,7 +38,7 @@ export async function findCandidates(
     .select(["serial", "traceId"])
     .where("workspace", "=", workspace);
 
-  if (entries.length + waiting.length <= rareTraceLimit) {
+  if (entries.length <= rareTraceLimit && waiting.length <= waitingLimit) {
     const traceIds = (await listed.where("serial", "in", entries).execute()).map(({ traceId }) => traceId);
     return { narrowing: isOneOf(sql`runs.trace_id`, [...waiting, ...traceIds]), sift: async (runs) => runs };
   }

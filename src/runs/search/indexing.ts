@@ -1,5 +1,4 @@
 /** Fills the word index in the background. A run waits in a job until then, where searches still find it. */
-import { setImmediate as letOthersRun } from "node:timers/promises";
 import { sql } from "kysely";
 import type { Scope } from "../../access/context.ts";
 import { insertRows } from "../../db/bulk.ts";
@@ -8,9 +7,11 @@ import { chunksOf, distinct, groupBy } from "../../lib/collections.ts";
 import { nowMicros, second } from "../../lib/time.ts";
 import type { Jobs } from "../../queue/job-worker.ts";
 import { enqueue } from "../../queue/jobs.ts";
-import { inPortions, type PayloadTexts, readPayloads } from "../storage/payloads.ts";
-import { bucketCount, decodePostings, encodePostings, placeOf, segmentCapacity } from "./postings.ts";
-import { searchedFields, searchedTexts, wordsIn } from "./words.ts";
+import { inPortions, readBlocks } from "../storage/payloads.ts";
+import { addWords } from "./add-words.ts";
+import type { Buckets } from "./index-thread.ts";
+import { segmentCapacity } from "./postings.ts";
+import { searchedFields } from "./words.ts";
 
 declare module "../../queue/jobs.ts" {
   interface JobKinds {
@@ -22,10 +23,10 @@ const runsPerJob = 50;
 /** A segment with fewer traces is added to. With a full batch of jobs, it stays within its capacity. */
 const fullSegment = 1000;
 export const jobsPerSegment = 200;
-/** Jobs come due together, so that a trickle of runs does not rewrite a segment for each. */
-const tick = 5 * second;
 
 export function awaitIndexing(tx: Sql, workspace: number, runIds: string[]): Promise<void> {
+  // Jobs come due together, and more rarely for a trickle of runs, which would rewrite a segment for each.
+  const tick = (runIds.length < runsPerJob ? 5 : 1) * second;
   const readyAt = Math.ceil(nowMicros() / tick) * tick;
   return enqueue(
     tx,
@@ -39,34 +40,40 @@ export async function indexWords(
   scope: Scope,
   { payloads, finish, signal }: Jobs<{ runIds: string[] }>,
 ): Promise<void> {
-  const { workspace } = scope;
-  const { serial: segment, size, buckets } = await openSegment(scope);
-  const positions = new Map<string, number>();
-  for await (const [traceId, words] of wordsByTrace(
-    scope,
-    distinct(payloads.flatMap(({ runIds }) => runIds)),
-  )) {
+  const { db, workspace } = scope;
+  const runs = await db.read
+    .selectFrom("runs")
+    .select(["traceId", "name", "payload"])
+    .where("id", "in", distinct(payloads.flatMap(({ runIds }) => runIds)))
+    .where("workspace", "=", workspace)
+    .execute();
+  if (runs.length === 0) return;
+  const traces = groupBy(runs, ({ traceId }) => traceId);
+  let { serial: segment, size, buckets } = await openSegment(scope);
+  const placed = [...traces.values()].flatMap((members, index) =>
+    members.map(({ name, payload }) => ({ position: size + index, name, payload })),
+  );
+  for (const portion of inPortions(placed)) {
     signal.throwIfAborted();
-    const position = positions.get(traceId) ?? size + positions.size;
-    positions.set(traceId, position);
-    for (const word of words) {
-      const { bucket, base } = placeOf(word);
-      buckets[bucket]?.push(base + position);
-    }
+    buckets = await addWords({
+      buckets,
+      runs: portion,
+      blocks: await readBlocks(db.read, portion, searchedFields),
+    });
   }
-  if (positions.size === 0) return;
 
-  const postings: { segment: number; bucket: number; workspace: number; content: Uint8Array }[] = [];
-  for (const [bucket, members] of buckets.entries()) {
-    if (members.length > 0) postings.push({ segment, bucket, workspace, content: encodePostings(members) });
-    await letOthersRun();
-  }
+  const postings = Array.from(buckets, ([bucket, content]) => ({ segment, bucket, workspace, content }));
+  const entries = Array.from(traces.keys(), (traceId, index) => ({
+    serial: segment * segmentCapacity + size + index,
+    workspace,
+    traceId,
+  }));
   await finish(async (tx) => {
     if (size === 0)
       await tx.insertInto("wordSegments").values({ serial: segment, workspace, size }).execute();
     await tx
       .updateTable("wordSegments")
-      .set({ size: size + positions.size })
+      .set({ size: size + traces.size })
       .where("serial", "=", segment)
       .where("size", "=", size)
       .returning("serial")
@@ -74,22 +81,14 @@ export async function indexWords(
         () => new Error("The word index's open segment changed while it was being added to"),
       );
     await insertRows(tx, "wordPostings", postings, { replaceBy: ["segment", "bucket"] });
-    await insertRows(
-      tx,
-      "wordTraces",
-      Array.from(positions, ([traceId, position]) => ({
-        serial: segment * segmentCapacity + position,
-        workspace,
-        traceId,
-      })),
-    );
+    await insertRows(tx, "wordTraces", entries);
   });
 }
 
 async function openSegment({
   db,
   workspace,
-}: Scope): Promise<{ serial: number; size: number; buckets: number[][] }> {
+}: Scope): Promise<{ serial: number; size: number; buckets: Buckets }> {
   const open = await db.read
     .selectFrom("wordSegments")
     .select(["serial", "size"])
@@ -97,38 +96,13 @@ async function openSegment({
     .where("size", "<", fullSegment)
     .limit(1)
     .executeTakeFirst();
-  const buckets = Array.from({ length: bucketCount }, (): number[] => []);
-  if (!open) return { serial: await db.reserveSerials(), size: 0, buckets };
+  if (!open) return { serial: await db.reserveSerials(), size: 0, buckets: new Map() };
   const stored = await db.read
     .selectFrom("wordPostings")
     .select(["bucket", "content"])
     .where("segment", "=", open.serial)
     .execute();
-  for (const { bucket, content } of stored) buckets[bucket] = decodePostings(content);
-  return { ...open, buckets };
-}
-
-/** Few enough that requests are not kept waiting while their text is read. */
-const runsPerTurn = 100;
-
-async function* wordsByTrace({ db, workspace }: Scope, runIds: string[]): AsyncGenerator<[string, string[]]> {
-  const runs = await db.read
-    .selectFrom("runs")
-    .select(["traceId", "name", "payload"])
-    .where("id", "in", runIds)
-    .where("workspace", "=", workspace)
-    .execute();
-  const byTrace = [...groupBy(runs, ({ traceId }) => traceId).values()].flat();
-  for (const portion of chunksOf(byTrace, runsPerTurn).flatMap(inPortions)) {
-    const payloads = await readPayloads(db.read, portion, searchedFields);
-    const read = portion.map(({ traceId, name }, index) => ({
-      traceId,
-      texts: searchedTexts(name, payloads[index] as PayloadTexts),
-    }));
-    // The runs of a trace pass the same texts along.
-    for (const [traceId, members] of groupBy(read, ({ traceId }) => traceId))
-      yield [traceId, wordsIn(new Set(members.flatMap(({ texts }) => texts)))];
-  }
+  return { ...open, buckets: new Map(stored.map(({ bucket, content }) => [bucket, content])) };
 }
 
 /** For traces that have no runs left. A segment goes with the last of its traces. */

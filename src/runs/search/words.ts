@@ -49,3 +49,11 @@ export function wordsIn(texts: Iterable<string>): string[] {
     ? words.flatMap((word) => (cjkPair.test(word) ? [word, ...word] : word))
     : words;
 }
+
+export function hasWords(texts: string[], words: string[]): boolean {
+  // Most texts fail this far cheaper test.
+  const folded = texts.join(" ").normalize("NFKC").toLowerCase();
+  if (!words.every((word) => folded.includes(word))) return false;
+  const present = wordsIn(texts);
+  return words.every((word) => present.includes(word));
+}

@@ -10,6 +10,9 @@ const blockLength = 128 * 1024;
 /** The most serials that packing one run takes: a block, and a set each for metadata and tags. */
 export const serialsPerRun = 3;
 
+/** A run looks this far back for a set that it can share. */
+const comparedSets = 16;
+
 export interface Packed {
   blocks: Tables["blocks"][];
   labels: Tables["labels"][];
@@ -25,18 +28,16 @@ export function pack(workspace: number, drafts: Draft[], firstSerial: number): P
     for (const group of splitByLength(members)) {
       const block = serial++;
       const text = placeTexts(group, block);
-      const sets = new Map<string, number>();
+      const sets: Label[][] = [];
       const setOf = (labels: Label[]): number | null => {
         if (labels.length === 0) return null;
-        const signature = JSON.stringify(labels);
-        let labelSet = sets.get(signature);
-        if (labelSet === undefined) {
-          labelSet = serial++;
-          sets.set(signature, labelSet);
-          for (const { key, value, number } of labels)
-            packed.labels.push({ labelSet, key, value, number, workspace });
-        }
-        return labelSet;
+        const recent = sets.slice(-comparedSets);
+        const found = recent.findIndex((set) => areSame(set, labels));
+        if (found >= 0) return serial - recent.length + found;
+        sets.push(labels);
+        for (const { key, value, number } of labels)
+          packed.labels.push({ labelSet: serial, key, value, number, workspace });
+        return serial++;
       };
       for (const { run, metadata, tags } of group) {
         if (metadata) run.metadataSet = setOf(metadata);
@@ -46,13 +47,20 @@ export function pack(workspace: number, drafts: Draft[], firstSerial: number): P
         serial: block,
         workspace,
         traceId,
-        labelSets: sets.size,
+        labelSets: sets.length,
         content: compressBlock(text),
       });
     }
   }
   return packed;
 }
+
+const areSame = (some: Label[], others: Label[]): boolean =>
+  some.length === others.length &&
+  some.every(
+    ({ key, value, number }, index) =>
+      value === others[index]?.value && key === others[index].key && number === others[index].number,
+  );
 
 function splitByLength(drafts: Draft[]): Draft[][] {
   const groups: Draft[][] = [];

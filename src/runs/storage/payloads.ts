@@ -37,7 +37,7 @@ export function compressBlock(text: string): Buffer {
   return Buffer.from(new Uint8Array(brotliCompressSync(text, { params })).buffer);
 }
 
-export const decompressBlock = (content: Uint8Array): string => brotliDecompressSync(content).toString();
+const decompressBlock = (content: Uint8Array): string => brotliDecompressSync(content).toString();
 
 /** The chosen fields of each run, in the order of `runs`. */
 export async function readPayloads(
@@ -45,19 +45,46 @@ export async function readPayloads(
   runs: HasPayload[],
   fields: readonly PayloadField[] = payloadFields,
 ): Promise<PayloadTexts[]> {
-  const indexes = fields.map((field) => payloadFields.indexOf(field));
-  const wanted = runs.map(placesOf).map((places) => indexes.map((index) => places[index]));
-  const serials = distinct(wanted.flatMap((places) => places.map((place) => place?.[0])));
-  const blocks = serials.length
-    ? await handle.selectFrom("blocks").select(["serial", "content"]).where("serial", "in", serials).execute()
-    : [];
-  const texts = new Map(blocks.map(({ serial, content }) => [serial, decompressBlock(content)]));
+  return unpackPayloads(await readBlocks(handle, runs, fields), runs, fields);
+}
 
-  return wanted.map((places) => {
+/** Still compressed, by serial. */
+export type Blocks = Map<number, Uint8Array>;
+
+function placesOfFields(run: HasPayload, fields: readonly PayloadField[]): (Place | null | undefined)[] {
+  const places = placesOf(run);
+  return fields.map((field) => places[payloadFields.indexOf(field)]);
+}
+
+export async function readBlocks(
+  handle: Sql,
+  runs: HasPayload[],
+  fields: readonly PayloadField[],
+): Promise<Blocks> {
+  const serials = distinct(runs.flatMap((run) => placesOfFields(run, fields).map((place) => place?.[0])));
+  if (serials.length === 0) return new Map();
+  const rows = await handle
+    .selectFrom("blocks")
+    .select(["serial", "content"])
+    .where("serial", "in", serials)
+    .execute();
+  return new Map(rows.map(({ serial, content }) => [serial, content]));
+}
+
+export function unpackPayloads(
+  blocks: Blocks,
+  runs: HasPayload[],
+  fields: readonly PayloadField[],
+): PayloadTexts[] {
+  const texts = new Map<number, string>();
+  return runs.map((run) => {
     const payloads: PayloadTexts = {};
-    for (const [index, place] of places.entries()) {
-      if (place)
-        payloads[fields[index] as PayloadField] = texts.get(place[0])?.slice(place[1], place[1] + place[2]);
+    for (const [index, place] of placesOfFields(run, fields).entries()) {
+      const content = place && blocks.get(place[0]);
+      if (!place || !content) continue;
+      const [block, start, length] = place;
+      if (!texts.has(block)) texts.set(block, decompressBlock(content));
+      payloads[fields[index] as PayloadField] = texts.get(block)?.slice(start, start + length);
     }
     return payloads;
   });

@@ -22,6 +22,8 @@ function add({ buckets, runs, blocks }: Addition): Buckets {
   const postings = Array.from({ length: bucketCount }, (_, bucket) =>
     decodePostings(buckets.get(bucket) ?? new Uint8Array()),
   );
+  // Drops most of the repeats of a word within a trace, which spares sorting them.
+  const recent = new Int32Array(bucketCount << 8).fill(-1);
   for (const some of chunksOf(runs, runsAtOnce)) {
     const payloads = unpackPayloads(blocks, some, searchedFields);
     const read = some.map(({ position, name }, index) => ({
@@ -32,8 +34,11 @@ function add({ buckets, runs, blocks }: Addition): Buckets {
       // The runs of a trace pass the same texts along.
       for (const word of wordsIn(new Set(members.flatMap(({ texts }) => texts)))) {
         const { bucket, base } = placeOf(word);
-        const listed = postings[bucket] as number[];
-        if (listed.at(-1) !== base + position) listed.push(base + position);
+        // As a signed integer, which the engine stores more cheaply.
+        const posting = base | position;
+        const slot = ((base >>> 24) << 7) | bucket;
+        if (recent[slot] !== posting) postings[bucket]?.push(posting);
+        recent[slot] = posting;
       }
     }
   }

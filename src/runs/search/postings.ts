@@ -11,14 +11,14 @@ export const segmentCapacity = 2 ** 14;
 /** Where a word's postings are, and the lowest of them. */
 export function placeOf(word: string): { bucket: number; base: number } {
   const hash = hashText(word);
-  return { bucket: hash % bucketCount, base: hash - (hash % segmentCapacity) };
+  return { bucket: hash & (bucketCount - 1), base: (hash & -segmentCapacity) >>> 0 };
 }
 
 export function encodePostings(postings: number[]): Uint8Array {
   const bytes = new Uint8Array(postings.length * 5);
   let length = 0;
   let previous = -1;
-  for (const posting of Uint32Array.from(postings).sort()) {
+  for (const posting of new Uint32Array(postings).sort()) {
     if (posting === previous) continue;
     let rest = posting - previous - 1;
     for (; rest > 0x7f; rest >>>= 7) bytes[length++] = (rest & 0x7f) | 0x80;

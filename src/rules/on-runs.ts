@@ -26,6 +26,10 @@ const settleTime = 2 * second;
 const standInTime = 12 * second;
 
 const standsIn = ({ isRoot, isOrphan }: StoredRun): boolean => isRoot === 1 && isOrphan === 1;
+/** A model call's messages may follow it, as OpenTelemetry log records. */
+const lacksReply = (run: StoredRun): boolean =>
+  run.runType === "llm" && run.endTime !== null && run.outputPreview === null && run.error === null;
+const awaitsMore = (run: StoredRun): boolean => standsIn(run) || lacksReply(run);
 
 export async function matchStoredRuns(tx: Sql, workspace: number, touched: Draft[]): Promise<void> {
   const runs = touched.map(({ run }) => run);
@@ -35,7 +39,7 @@ export async function matchStoredRuns(tx: Sql, workspace: number, touched: Draft
   const matches = await match(
     tx,
     watchers.filter((rule) => !looksBeyondRun(rule)),
-    finished.filter((run) => !standsIn(run)),
+    finished.filter((run) => !awaitsMore(run)),
   );
   await admit(tx, matches);
   await withdrawStandIns(
@@ -51,7 +55,7 @@ export async function matchStoredRuns(tx: Sql, workspace: number, touched: Draft
   await matchLater(
     tx,
     workspace,
-    runs.filter((run) => standsIn(run) || unsettled.has(run.project)),
+    runs.filter((run) => awaitsMore(run) || unsettled.has(run.project)),
   );
 }
 
@@ -62,7 +66,7 @@ export function matchLater(tx: Sql, workspace: number, runs: StoredRun[]): Promi
     ([traceId, members]) => ({
       key: traceId,
       payload: { traceId },
-      readyAt: nowMicros() + (members.some(standsIn) ? standInTime : settleTime),
+      readyAt: nowMicros() + (members.some(awaitsMore) ? standInTime : settleTime),
     }),
   );
   return enqueue(tx, workspace, "matchTrace", jobs);

@@ -57,4 +57,17 @@ describe.each(databases)("what a judge makes of awkward runs on %s", async (data
     for (const words of ["in an attribute", "in an event", "in a record"])
       expect(callsAbout(words)).toHaveLength(1);
   });
+
+  test("it waits for the messages of a model call whose log records come after it", async () => {
+    const watched = await watch(server, judge({ mapping: { answer: "outputs.messages[0].content" } }));
+    const span = makeSpan({
+      attributes: { "gen_ai.operation.name": "chat", "langsmith.trace.session_name": watched.project },
+    });
+    await server.call("POST", "/v1/traces", ...tracesAsJson([span]));
+    expect(await watched.status()).toMatchObject({ matched: 0 });
+    const choice = { eventName: "gen_ai.choice", body: { message: { content: "logged late" } } };
+    await server.call("POST", "/v1/logs", ...logsAsJson(span, [choice]));
+    expect(await watched.settled(1)).toMatchObject({ scored: 1 });
+    expect(callsAbout("logged late")).toHaveLength(1);
+  });
 });

@@ -14,7 +14,7 @@ export interface EndpointRequest {
 
 interface Route<Input extends z.ZodType, Caller> {
   /** Such as `GET /sessions/:id`. Any run of `/api` and `/v1` may precede the path. */
-  route: `${"GET" | "POST" | "PUT" | "PATCH" | "DELETE"} /${string}`;
+  route: `${"GET" | "POST" | "PUT" | "PATCH" | "DELETE" | "OPTIONS"} /${string}`;
   /** The query, a JSON body and the path's parameters, merged. A body that is an array arrives as `items`. */
   input: Input;
   /** The body is not JSON: the handler reads `request.body`. */

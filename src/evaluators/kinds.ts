@@ -55,11 +55,8 @@ export async function openEvaluator(
     readScoreKeys(scope.db.read, scope.workspace),
   ]);
   const contractsOf = (key: string): KeyContract[] => {
-    const shared = keys.current(key);
-    return [
-      ...version.resolved.keys.filter((own) => own.key === key),
-      ...(shared?.declaredBy === null ? [shared] : []),
-    ];
+    const shared = keys.binding(key);
+    return [...version.resolved.keys.filter((own) => own.key === key), ...(shared ? [shared] : [])];
   };
   const keepContracts = (outcome: Outcome): Outcome => {
     if (outcome.status !== "scored") return outcome;

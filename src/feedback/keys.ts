@@ -1,8 +1,10 @@
 /** A key's type, range and direction are a contract. Changing them starts a new version, and a new series. */
 import { z } from "zod";
+import type { Scope } from "../access/context.ts";
 import { lock } from "../db/locks.ts";
-import type { Sql } from "../db/tables.ts";
+import type { Flag, Sql } from "../db/tables.ts";
 import { groupBy } from "../lib/collections.ts";
+import { invalid } from "../lib/errors.ts";
 import { name } from "../lib/schemas.ts";
 import { nowMicros } from "../lib/time.ts";
 import type { ScoreRange } from "../stats/interval.ts";
@@ -25,8 +27,10 @@ export type KeyContract = z.output<typeof keyContract>;
 export interface ScoreKey extends KeyContract {
   /** 0 also covers the scores given before the key was declared. */
   version: number;
-  /** The evaluator that declared it. Null if a person did, which binds everyone who writes the key. */
+  /** The evaluator that declared it, or "sdk". Null if a person did, which binds everyone who writes the key. */
   declaredBy: string | null;
+  /** It binds nobody any more, but still says what its scores meant. */
+  isRetired: Flag;
   note: string | null;
   createdAt: number;
 }
@@ -43,6 +47,12 @@ export class ScoreKeys {
 
   current(key: string): ScoreKey | undefined {
     return this.versions.get(key)?.at(-1);
+  }
+
+  /** What a person has declared, which binds everyone. */
+  binding(key: string): ScoreKey | undefined {
+    const current = this.current(key);
+    return current?.declaredBy === null && !current.isRetired ? current : undefined;
   }
 
   /** What these scores meant when they were given. */
@@ -104,11 +114,18 @@ export async function declareKey(
 ): Promise<ScoreKey> {
   await lock(tx, "score keys", [workspace]);
   const current = (await readScoreKeys(tx, workspace, [contract.key])).current(contract.key);
-  if (current && declaredBy !== null && current.declaredBy !== declaredBy) return current;
+  if (current?.isRetired === 0 && declaredBy !== null && current.declaredBy !== declaredBy) return current;
   const declared: ScoreKey =
     current && !changesMeaning(current, contract)
-      ? { ...current, ...contract, declaredBy }
-      : { ...contract, version: (current?.version ?? -1) + 1, declaredBy, note, createdAt: nowMicros() };
+      ? { ...current, ...contract, declaredBy, isRetired: 0 }
+      : {
+          ...contract,
+          version: (current?.version ?? -1) + 1,
+          declaredBy,
+          isRetired: 0,
+          note,
+          createdAt: nowMicros(),
+        };
   const row = {
     ...declared,
     workspace,
@@ -120,4 +137,12 @@ export async function declareKey(
     .onConflict((conflict) => conflict.columns(["workspace", "key", "version"]).doUpdateSet(row))
     .execute();
   return declared;
+}
+
+/** A person's declaration. */
+export function setKey({ db, workspace }: Scope, contract: KeyContract, note?: string): Promise<ScoreKey> {
+  const { key, min, max } = contract;
+  if (min !== null && max !== null && min >= max)
+    throw invalid(`The least score of "${key}" must be below its greatest`);
+  return db.write((tx) => declareKey(tx, workspace, contract, { note }));
 }

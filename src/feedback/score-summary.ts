@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { summarizeTotals } from "../stats/summarize.ts";
+import { keyContract, rangeOf, type ScoreKeys } from "./keys.ts";
 import { splitIntoSeries } from "./series.ts";
 import { scoreSources } from "./tables.ts";
 import { labelCounts, type Tally, totalOf } from "./tally.ts";
@@ -10,6 +11,7 @@ export const scoreSummary = z.object({
   name: z.string().describe("The key, with its source where several write it"),
   key: z.string(),
   source: z.enum(scoreSources),
+  direction: keyContract.shape.direction.unwrap(),
   n: z.number(),
   errors: z.number(),
   mean: z.number().nullable(),
@@ -20,15 +22,30 @@ export const scoreSummary = z.object({
 
 export type ScoreSummary = z.output<typeof scoreSummary>;
 
-export function summarizeScores(tallies: Tally[]): ScoreSummary[] {
-  return splitIntoSeries(tallies).map(({ name, key, source, rows }) => {
-    const { n, mean, interval, reason } = summarizeTotals({
-      n: totalOf(rows, "n"),
-      sum: totalOf(rows, "sum"),
-      sumOfSquares: totalOf(rows, "sumOfSquares"),
-      allZeroOrOne: totalOf(rows, "nonBinary") === 0,
-    });
+export function summarizeScores(tallies: Tally[], keys: ScoreKeys): ScoreSummary[] {
+  return splitIntoSeries(tallies).map(({ name, key, keyVersion, source, rows }) => {
+    const contract = keys.of({ key, keyVersion });
+    const { n, mean, interval, reason } = summarizeTotals(
+      {
+        n: totalOf(rows, "n"),
+        sum: totalOf(rows, "sum"),
+        sumOfSquares: totalOf(rows, "sumOfSquares"),
+        allZeroOrOne: totalOf(rows, "nonBinary") === 0,
+      },
+      { range: rangeOf(contract) },
+    );
     const labels = Array.from(labelCounts(rows), ([label, count]) => ({ label, count }));
-    return { name, key, source, n, errors: totalOf(rows, "errors"), mean, interval, reason, labels };
+    return {
+      name,
+      key,
+      source,
+      direction: contract?.direction ?? null,
+      n,
+      errors: totalOf(rows, "errors"),
+      mean,
+      interval,
+      reason,
+      labels,
+    };
   });
 }

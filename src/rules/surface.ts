@@ -3,6 +3,7 @@ import { addToDataset } from "./actions/dataset-action.ts";
 import { continueBackfill } from "./backfill.ts";
 import { compositeOperations } from "./composites/operations.ts";
 import { evaluatorOperations } from "./evaluators/operations.ts";
+import { keyOperations } from "./key-operations.ts";
 import { evaluatorEndpoints } from "./langsmith/evaluators.ts";
 import { formulaEndpoints } from "./langsmith/formulas.ts";
 import { ruleEndpoints } from "./langsmith/rules.ts";
@@ -21,6 +22,7 @@ export const rules = {
     evaluators: { ...evaluatorOperations, ...evaluatorTrialOperations },
     composites: compositeOperations,
     spend: spendOperations,
+    scoreKeys: keyOperations,
   },
   endpoints: [...ruleEndpoints, ...evaluatorEndpoints, ...spendEndpoints, ...formulaEndpoints],
   jobs: {

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import type { Scope } from "../access/context.ts";
+import { readScoreKeys, type ScoreKeys } from "../feedback/keys.ts";
 import { scoreSummary, summarizeScores } from "../feedback/score-summary.ts";
 import { micros } from "../lib/schemas.ts";
 import { addCounts, latencyPercentiles } from "./charts/cells.ts";
@@ -20,9 +21,10 @@ export const statsView = z.object({
   scores: z.array(scoreSummary),
 });
 
-export function toStatsView(
+function toStatsView(
   stats: Totals &
     Pick<RunStats, "count" | "errors" | "lastStartTime" | "latencyP50" | "latencyP99" | "scores">,
+  keys: ScoreKeys,
 ): z.output<typeof statsView> {
   const { count, errors, lastStartTime, latencyP50, latencyP99 } = stats;
   return {
@@ -32,22 +34,26 @@ export function toStatsView(
     latencyP50,
     latencyP99,
     usage: toUsageView(stats),
-    scores: summarizeScores(stats.scores),
+    scores: summarizeScores(stats.scores, keys),
   };
 }
 
 /** From the hourly rollups where they apply, whose percentiles are within 2%. */
 export async function viewStats(scope: Scope, selection: RunSelection): Promise<z.output<typeof statsView>> {
   const { db, workspace } = scope;
-  const cells = await hourlyCells(scope, selection);
-  if (!cells) return toStatsView(await runStats(db.read, await whereRuns(db.read, workspace, selection)));
+  const [cells, keys] = await Promise.all([hourlyCells(scope, selection), readScoreKeys(db.read, workspace)]);
+  if (!cells)
+    return toStatsView(await runStats(db.read, await whereRuns(db.read, workspace, selection)), keys);
   const [latencyP50 = null, latencyP99 = null] = latencyPercentiles(cells, [50, 99]);
   const [latest] = (await findRuns(db.read, workspace, selection, { limit: 1 })).runs;
-  return toStatsView({
-    ...addCounts(cells),
-    latencyP50,
-    latencyP99,
-    lastStartTime: latest?.startTime ?? null,
-    scores: cells.flatMap(({ scores }) => scores),
-  });
+  return toStatsView(
+    {
+      ...addCounts(cells),
+      latencyP50,
+      latencyP99,
+      lastStartTime: latest?.startTime ?? null,
+      scores: cells.flatMap(({ scores }) => scores),
+    },
+    keys,
+  );
 }

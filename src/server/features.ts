@@ -1,6 +1,7 @@
 import type { Services } from "../access/context.ts";
 import { access, type ScopedJob, type ScopedJobs, type Surface } from "../access/surface.ts";
 import { datasets } from "../datasets/surface.ts";
+import { experiments } from "../experiments/surface.ts";
 import { feedback } from "../feedback/surface.ts";
 import { ingest } from "../ingest/surface.ts";
 import { prompts } from "../prompts/surface.ts";
@@ -9,7 +10,7 @@ import { rules } from "../rules/surface.ts";
 import { runs } from "../runs/surface.ts";
 import { spend } from "../spend/surface.ts";
 
-const features = [access, feedback, runs, datasets, ingest, spend, prompts, rules] as const;
+const features = [access, feedback, runs, datasets, ingest, spend, prompts, rules, experiments] as const;
 
 type Intersection<Union> = (Union extends unknown ? (each: Union) => void : never) extends (
   all: infer All,

@@ -29,6 +29,14 @@ export const feedback = ({ text }: SchemaWords): string[] => [
   "create index feedback_by_run on feedback (run_id, key) where run_id is not null",
   "create index feedback_by_project on feedback (project_id) where run_id is null",
   "create index feedback_corrected on feedback (source_id, modified_at) where correction is not null",
+  `create table feedback_tokens (
+    id ${text} primary key,
+    workspace bigint not null,
+    run_id ${text} not null,
+    key ${text} not null,
+    expires_at bigint not null
+  )`,
+  "create index feedback_tokens_by_run on feedback_tokens (run_id)",
   `create table score_keys (
     workspace bigint not null,
     key ${text} not null,
@@ -39,6 +47,7 @@ export const feedback = ({ text }: SchemaWords): string[] => [
     categories ${text},
     direction ${text},
     declared_by ${text},
+    is_retired smallint not null,
     note ${text},
     created_at bigint not null,
     primary key (workspace, key, version)

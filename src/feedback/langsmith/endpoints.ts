@@ -5,8 +5,10 @@ import { endpoint } from "../../access/endpoint.ts";
 import { distinct, indexBy } from "../../lib/collections.ts";
 import type { JsonObject } from "../../lib/json.ts";
 import { id, listOf, offsetPaging, queryBoolean } from "../../lib/schemas.ts";
-import { addFeedback, changeFeedback, deleteFeedback, getFeedback } from "../feedback.ts";
+import { changeFeedback, deleteFeedback, getFeedback } from "../feedback.ts";
 import type { FeedbackRow } from "../tables.ts";
+import { wireConfig } from "./configs.ts";
+import { declareSentKey, receiveFeedback } from "./receive.ts";
 import {
   fromWireFeedback,
   jsonColumn,
@@ -27,14 +29,18 @@ const listing = z.object({
   has_score: queryBoolean.optional(),
 });
 
+/** A config that cannot be read must not cost the score. */
+const sentConfig = wireConfig.nullish().catch(null);
+
 export const feedbackEndpoints = [
   endpoint({
     route: "POST /feedback",
     permission: "ingest",
-    input: wireFeedback,
+    input: wireFeedback.extend({ feedback_config: sentConfig, feedbackConfig: sentConfig }),
     async handler(context, input) {
       const feedback = fromWireFeedback(input);
-      await context.db.write((tx) => addFeedback(tx, context.workspace, [feedback]));
+      await declareSentKey(context, input.key, input.feedback_config ?? input.feedbackConfig);
+      await receiveFeedback(context, feedback);
       // The reply repeats the request, so that a key which may only send cannot read by reusing an id.
       return { ...input, id: feedback.id, created_at: undefined };
     },

@@ -2,6 +2,7 @@ import { sql } from "kysely";
 import { z } from "zod";
 import type { Scope } from "../../access/context.ts";
 import { anyOf, isOneOf, never } from "../../db/filter-sql.ts";
+import { readScoreKeys } from "../../feedback/keys.ts";
 import { scoreSummary, summarizeScores } from "../../feedback/score-summary.ts";
 import { splitIntoSeries } from "../../feedback/series.ts";
 import { distinct, groupBy } from "../../lib/collections.ts";
@@ -60,6 +61,7 @@ export async function chartRuns(
     ? await measureGroups(scope, selection, steps, input.groupBy, input.groups)
     : { cells: await measureAll(scope, selection, steps), groups: [null], omittedGroups: 0 };
 
+  const keys = await readScoreKeys(scope.db.read, scope.workspace);
   // Named over the whole chart: a name must not pass to another source where the first gave no score.
   const scoreSeries = splitIntoSeries(cells.flatMap(({ scores }) => scores));
   const nameOf = new Map(
@@ -79,7 +81,7 @@ export async function chartRuns(
         (tally) => nameOf.get(tally) as string,
       );
       const scores = [...named].flatMap(([name, tallies]) =>
-        summarizeScores(tallies).map((summary) => ({ ...summary, name })),
+        summarizeScores(tallies, keys).map((summary) => ({ ...summary, name })),
       );
       return {
         from,

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { operation } from "../../access/operation.ts";
+import { readScoreKeys, type ScoreKeys } from "../../feedback/keys.ts";
 import { scoreSummary, summarizeScores } from "../../feedback/score-summary.ts";
 import { notFound } from "../../lib/errors.ts";
 import { micros, reference } from "../../lib/schemas.ts";
@@ -28,7 +29,7 @@ const groupView = z.object({
   scores: z.array(scoreSummary),
 });
 
-function toGroupView(group: Group): z.output<typeof groupView> {
+function toGroupView(group: Group, keys: ScoreKeys): z.output<typeof groupView> {
   const { key: id, count: traceCount, errors, firstStartTime, lastStartTime } = group;
   return {
     id,
@@ -37,7 +38,7 @@ function toGroupView(group: Group): z.output<typeof groupView> {
     firstStartTime,
     lastStartTime,
     usage: toUsageView(group),
-    scores: summarizeScores(group.scores),
+    scores: summarizeScores(group.scores, keys),
   };
 }
 
@@ -63,9 +64,10 @@ export const threadOperations = {
         await toSelection(context, { ...input, rootsOnly: true }),
         input,
       );
+      const keys = await readScoreKeys(context.db.read, context.workspace);
       return {
         threads: threads.map((thread) => ({
-          ...toGroupView(thread),
+          ...toGroupView(thread, keys),
           userId: thread.last.userId ?? thread.first.userId,
           firstInput: thread.first.inputPreview,
           lastOutput: thread.last.outputPreview,

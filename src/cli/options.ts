@@ -1,0 +1,6 @@
+import { InvalidArgumentError } from "commander";
+
+export function parseNumber(text: string): number {
+  if (text.trim() !== "" && Number.isFinite(Number(text))) return Number(text);
+  throw new InvalidArgumentError("Expected a number.");
+}

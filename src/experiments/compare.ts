@@ -1,0 +1,141 @@
+/** Whether a candidate differs from a baseline, example by example. */
+import { z } from "zod";
+import type { Scope } from "../access/context.ts";
+import type { Dataset } from "../datasets/tables.ts";
+import { readScoreKeys, type ScoreKeys } from "../feedback/keys.ts";
+import { intervalView } from "../feedback/score-summary.ts";
+import { distinct } from "../lib/collections.ts";
+import { comparePaired } from "../stats/compare-paired.ts";
+import type { ExampleScores } from "../stats/scores.ts";
+import { betterOrWorse, withVerdicts } from "../stats/verdict.ts";
+import { getExperiments } from "./experiments.ts";
+import { type Column, type Metric, resourceMetrics, scoreMetrics } from "./metrics.ts";
+import { loadResults, type Results } from "./results.ts";
+import { sliceExamples } from "./slices.ts";
+import { experimentView, metricFields, summarizeExperiment } from "./summary.ts";
+import { warningsFor } from "./warnings.ts";
+
+const figure = z.number().nullable();
+
+const comparedMetric = metricFields.extend({
+  slice: z.string().nullable().describe("Null for all examples"),
+  n: z.number().describe("Examples scored on both sides"),
+  dropped: z.number(),
+  baseline: figure,
+  candidate: figure,
+  difference: figure,
+  low: figure.describe("Of the 95% interval, which is not adjusted for the other tests"),
+  high: figure,
+  p: figure,
+  adjustedP: figure.describe("By Holm's method"),
+  verdict: z.enum(["higher", "lower", "undecided"]),
+  judgement: z
+    .enum(["better", "worse"])
+    .nullable()
+    .describe("Only if it is decided, and the key's direction is declared"),
+  increased: z.number(),
+  decreased: z.number(),
+  variance: figure.describe("Of the differences"),
+  detectableDifference: figure.describe(
+    "The smallest change that this many examples would detect four times in five",
+  ),
+  bounds: intervalView
+    .nullable()
+    .describe("Where the difference could lie if every missing score were known"),
+  missingCouldReverse: z.boolean(),
+  reason: z.string().nullable(),
+});
+
+export type ComparedMetric = z.output<typeof comparedMetric>;
+
+export const comparisonView = z.object({
+  baseline: experimentView,
+  candidate: experimentView,
+  metrics: z.array(comparedMetric),
+  resources: z
+    .array(comparedMetric)
+    .describe("Latency in seconds, cost in dollars and the error rate, adjusted among themselves"),
+  warnings: z.array(z.string()),
+});
+
+export type ComparisonView = z.output<typeof comparisonView>;
+
+/** Experiments on one dataset, lined up. */
+export interface Lineup {
+  dataset: Dataset;
+  results: Results[];
+  keys: ScoreKeys;
+  scores: Metric[];
+  resources: Metric[];
+  /** Those that any of them ran. */
+  exampleIds: string[];
+}
+
+export async function lineUp(scope: Scope, references: string[]): Promise<Lineup> {
+  const { experiments, dataset } = await getExperiments(scope, references);
+  const [keys, ...results] = await Promise.all([
+    readScoreKeys(scope.db.read, scope.workspace),
+    ...experiments.map((experiment) => loadResults(scope, dataset, experiment)),
+  ]);
+  const exampleIds = distinct(results.flatMap(({ attempts }) => [...attempts.keys()]));
+  return {
+    dataset,
+    results,
+    keys,
+    exampleIds,
+    scores: scoreMetrics(results, keys),
+    resources: resourceMetrics(results),
+  };
+}
+
+export const valuesFor = ({ values }: Column, exampleIds: string[]): ExampleScores[] =>
+  exampleIds.map((id) => values.get(id));
+
+function testAll(metrics: Metric[], slices: [string | null, string[]][]): ComparedMetric[] {
+  const tests = metrics.flatMap(({ name, key, source, direction, range, columns }) =>
+    slices.map(([slice, ids]) => {
+      const [before, after] = columns.map((column) => valuesFor(column, ids)) as [
+        ExampleScores[],
+        ExampleScores[],
+      ];
+      const { interval, method: _, ...result } = comparePaired(before, after, { range });
+      return {
+        name,
+        key,
+        source,
+        direction,
+        slice,
+        ...result,
+        low: interval?.low ?? null,
+        high: interval?.high ?? null,
+      };
+    }),
+  );
+  return withVerdicts(tests).map((test) => ({
+    ...test,
+    judgement: betterOrWorse(test.verdict, test.direction),
+  }));
+}
+
+export async function compareExperiments(scope: Scope, lineup: Lineup, by?: string): Promise<ComparisonView> {
+  const { dataset, results, keys, scores, resources, exampleIds } = lineup;
+  const [baseline, candidate] = results as [Results, Results];
+  const overall: [null, string[]] = [null, exampleIds];
+  const numeric = scores.filter(({ columns }) =>
+    columns.some((column) => column.scores.some(({ score }) => score !== null)),
+  );
+  const metrics = testAll(numeric, [
+    overall,
+    ...(by ? await sliceExamples(scope, dataset, exampleIds, by) : []),
+  ]);
+  const views = {
+    baseline: summarizeExperiment(baseline, keys),
+    candidate: summarizeExperiment(candidate, keys),
+  };
+  return {
+    ...views,
+    metrics,
+    resources: testAll(resources, [overall]),
+    warnings: await warningsFor(scope, lineup, Object.values(views), metrics),
+  };
+}

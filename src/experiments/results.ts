@@ -1,0 +1,122 @@
+/** An experiment's rows and scores, without their payloads: all that statistics need. */
+import { sql } from "kysely";
+import type { Scope } from "../access/context.ts";
+import type { Dataset } from "../datasets/tables.ts";
+import type { Flag } from "../db/tables.ts";
+import type { SeriesOf } from "../feedback/series.ts";
+import type { FeedbackRow } from "../feedback/tables.ts";
+import { groupBy } from "../lib/collections.ts";
+import type { Status } from "../rules/tables.ts";
+import { type Experiment, expectedExamples } from "./experiments.ts";
+
+/** One run of the app on one example. */
+export interface Attempt {
+  id: string;
+  exampleId: string;
+  failed: Flag;
+  /** Null while it runs. */
+  latency: number | null;
+  /** Null if it made no priced call, or any unpriced one. */
+  cost: number | null;
+}
+
+export type AttemptScore = SeriesOf &
+  Pick<FeedbackRow, "score" | "value" | "isError" | "evaluatorVersionId"> & { runId: string };
+
+/** A rule's evaluation of an attempt that gave no score. */
+export interface Unscored {
+  runId: string;
+  status: Status;
+  reason: string | null;
+  evaluatorId: string;
+  evaluatorName: string;
+}
+
+export interface Results {
+  experiment: Experiment;
+  /** By example, in the order in which they ran. */
+  attempts: Map<string, Attempt[]>;
+  repetitions: number;
+  /** At least as many as have run. */
+  expectedExamples: number;
+  /** Oldest first. */
+  scores: AttemptScore[];
+  unscored: Unscored[];
+}
+
+export async function loadResults(scope: Scope, dataset: Dataset, experiment: Experiment): Promise<Results> {
+  const { read } = scope.db;
+  const roots = sql`runs.project = ${experiment.serial} and runs.is_root = 1`;
+  const [runs, scores, unscored, expected] = await Promise.all([
+    sql<Attempt>`
+      select id, example_id, case when error is null then 0 else 1 end as failed, end_time - start_time as latency,
+        case when coalesce(unpriced_calls, 0) = 0 then total_cost end as cost
+      from runs where ${roots} and +example_id is not null order by start_time`.execute(read),
+    sql<AttemptScore>`
+      select feedback.run_id, key, key_version, source, source_id, source_name, score, is_error, evaluator_version_id,
+        case when length(value) <= 100 then value end as value
+      from runs cross join feedback
+      where ${roots} and feedback.run_id = runs.id and feedback.workspace = runs.workspace and comparison_id is null
+      order by feedback.created_at`.execute(read),
+    sql<Unscored>`
+      select run_id, status, reason, evaluators.id as evaluator_id, evaluators.name as evaluator_name
+      from evaluations join rules on rules.serial = evaluations.rule join evaluators on evaluators.id = rules.evaluator_id
+      where evaluations.project = ${experiment.serial} and status <> 'scored'`.execute(read),
+    expectedExamples(scope, dataset, experiment),
+  ]);
+  const all = groupBy(runs.rows, ({ exampleId }) => exampleId);
+  const repetitions = experiment.repetitions ?? commonestLength([...all.values()]);
+  const attempts = new Map(
+    Array.from(all, ([exampleId, own]) => [exampleId, withoutRetried(own, repetitions)]),
+  );
+  return {
+    experiment,
+    attempts,
+    repetitions,
+    expectedExamples: Math.max(expected, attempts.size),
+    scores: scores.rows,
+    unscored: unscored.rows,
+  };
+}
+
+function commonestLength(lists: unknown[][]): number {
+  const byLength = [...groupBy(lists, ({ length }) => length)].sort(
+    (a, b) => b[1].length - a[1].length || a[0] - b[0],
+  );
+  return byLength[0]?.[0] ?? 1;
+}
+
+/** A run beyond the repetitions is a retry, and takes the place of the earliest one that failed or never ended. */
+function withoutRetried(attempts: Attempt[], repetitions: number): Attempt[] {
+  if (attempts.length <= repetitions) return attempts;
+  const replaced = attempts
+    .filter(({ failed, latency }) => failed || latency === null)
+    .slice(0, attempts.length - repetitions);
+  return attempts.filter((attempt) => !replaced.includes(attempt));
+}
+
+export interface Progress {
+  expectedRuns: number;
+  finishedRuns: number;
+  failedRuns: number;
+  pendingScores: number;
+  isComplete: boolean;
+}
+
+/** No SDK says that an experiment has ended. It has when each example has its repetitions and no score is waiting. */
+export function progressOf({ attempts, repetitions, expectedExamples, unscored }: Results): Progress {
+  let [finishedRuns, failedRuns] = [0, 0];
+  for (const own of attempts.values()) {
+    finishedRuns += Math.min(own.filter(({ latency }) => latency !== null).length, repetitions);
+    failedRuns += own.filter(({ failed }) => failed).length;
+  }
+  const expectedRuns = expectedExamples * repetitions;
+  const pendingScores = unscored.filter(({ status }) => status === "waiting").length;
+  return {
+    expectedRuns,
+    finishedRuns,
+    failedRuns,
+    pendingScores,
+    isComplete: expectedRuns > 0 && finishedRuns >= expectedRuns && pendingScores === 0,
+  };
+}

@@ -1,0 +1,142 @@
+/** Experiments side by side, one row for each example. */
+import { z } from "zod";
+import type { Scope } from "../access/context.ts";
+import { examplesById } from "../datasets/read-examples.ts";
+import { exampleSummary, summarizeExample } from "../datasets/views.ts";
+import { groupBy, indexBy } from "../lib/collections.ts";
+import { invalid } from "../lib/errors.ts";
+import { loadRuns } from "../runs/query/find.ts";
+import { runSummary, summarizeRuns } from "../runs/views.ts";
+import { exampleMean } from "../stats/scores.ts";
+import type { Lineup } from "./compare.ts";
+import { pinnedVersion } from "./experiments.ts";
+import type { Metric } from "./metrics.ts";
+import type { Results } from "./results.ts";
+import { sliceExamples } from "./slices.ts";
+
+export const rowQuery = z.object({
+  metric: z
+    .string()
+    .optional()
+    .describe('A score\'s name, or "latency", "cost" or "errors". The filter and the order are about it'),
+  only: z
+    .enum(["increased", "decreased", "unchanged", "missing"])
+    .optional()
+    .describe("The last experiment against the first"),
+  order: z
+    .enum(["value", "-value", "change", "-change"])
+    .optional()
+    .describe("The last experiment's value, or its change. A minus puts the greatest first"),
+  slice: z.object({ by: z.string(), value: z.string() }).optional(),
+  offset: z.int().min(0).default(0),
+  limit: z.int().min(1).max(500).default(50),
+});
+
+type RowQuery = z.output<typeof rowQuery>;
+
+const cellView = z.object({
+  values: z
+    .array(z.object({ name: z.string(), value: z.number().nullable() }))
+    .describe("Each score's mean over the repetitions"),
+  runs: z.array(
+    runSummary.extend({
+      gaps: z.array(z.object({ evaluator: z.string(), status: z.string(), reason: z.string().nullable() })),
+    }),
+  ),
+});
+
+export const rowsView = z.object({
+  total: z.number(),
+  rows: z.array(
+    z.object({ exampleId: z.string(), example: exampleSummary.nullable(), cells: z.array(cellView) }),
+  ),
+});
+
+function findMetric({ scores, resources }: Lineup, name: string | undefined): Metric {
+  const all = [...scores, ...resources];
+  const metric = name === undefined ? all[0] : all.find((one) => one.name === name);
+  if (!metric)
+    throw invalid(`There is no metric "${name}". There are: ${all.map((one) => one.name).join(", ")}`);
+  return metric;
+}
+
+export async function selectExamples(
+  scope: Scope,
+  lineup: Lineup,
+  { metric, only, order, slice }: Omit<RowQuery, "offset" | "limit">,
+): Promise<string[]> {
+  const { dataset, exampleIds } = lineup;
+  const ids = slice
+    ? ((await sliceExamples(scope, dataset, exampleIds, slice.by)).get(slice.value) ?? [])
+    : exampleIds;
+  if (!only && !order) return ids;
+  const { columns } = findMetric(lineup, metric);
+  const rows = ids.map((id) => {
+    const [first, value] = [
+      exampleMean(columns[0]?.values.get(id)),
+      exampleMean(columns.at(-1)?.values.get(id)),
+    ];
+    return { id, value, change: first === null || value === null ? null : value - first };
+  });
+  const kindOf = (change: number | null): RowQuery["only"] =>
+    change === null ? "missing" : change > 0 ? "increased" : change < 0 ? "decreased" : "unchanged";
+  const kept = only ? rows.filter(({ change }) => kindOf(change) === only) : rows;
+  const [field, sign] = [
+    order?.endsWith("value") ? ("value" as const) : ("change" as const),
+    order?.startsWith("-") ? -1 : 1,
+  ];
+  // Whichever way it is sorted, what is missing comes last.
+  if (order)
+    kept.sort(
+      (a, b) =>
+        Number(a[field] === null) - Number(b[field] === null) || sign * ((a[field] ?? 0) - (b[field] ?? 0)),
+    );
+  return kept.map(({ id }) => id);
+}
+
+export async function readRows(
+  scope: Scope,
+  lineup: Lineup,
+  query: RowQuery,
+): Promise<z.output<typeof rowsView>> {
+  const { db, workspace } = scope;
+  const selected = await selectExamples(scope, lineup, query);
+  const page = selected.slice(query.offset, query.offset + query.limit);
+  const ids = lineup.results.flatMap(({ attempts }) =>
+    page.flatMap((id) => attempts.get(id) ?? []).map(({ id }) => id),
+  );
+  const [examples, summaries] = await Promise.all([
+    examplesById(db.read, workspace, page, pinnedVersion((lineup.results.at(-1) as Results).experiment)),
+    loadRuns(db.read, workspace, { ids }).then((runs) => summarizeRuns(scope, runs)),
+  ]);
+  const runOf = indexBy(summaries, ({ id }) => id);
+  const gapsOf = groupBy(
+    lineup.results.flatMap(({ unscored }) => unscored.filter(({ runId }) => runOf.has(runId))),
+    ({ runId }) => runId,
+  );
+
+  const rows = page.map((exampleId) => {
+    const example = examples.get(exampleId);
+    const cells = lineup.results.map(({ attempts }, position) => ({
+      values: lineup.scores.map(({ name, columns }) => ({
+        name,
+        value: exampleMean(columns[position]?.values.get(exampleId)),
+      })),
+      runs: (attempts.get(exampleId) ?? []).flatMap(({ id }) => {
+        const [run, gaps = []] = [runOf.get(id), gapsOf.get(id)];
+        return run
+          ? {
+              ...run,
+              gaps: gaps.map(({ evaluatorName, status, reason }) => ({
+                evaluator: evaluatorName,
+                status,
+                reason,
+              })),
+            }
+          : [];
+      }),
+    }));
+    return { exampleId, example: example ? summarizeExample(example) : null, cells };
+  });
+  return { total: selected.length, rows };
+}

@@ -1,0 +1,50 @@
+import type { Scope } from "../access/context.ts";
+import { metadataOf } from "../datasets/read-examples.ts";
+import type { Dataset } from "../datasets/tables.ts";
+import { distinct } from "../lib/collections.ts";
+import { invalid } from "../lib/errors.ts";
+import { asList, stringifyJson } from "../lib/json.ts";
+import { clip } from "../lib/text.ts";
+
+const mostSlices = 200;
+const noValue = "(none)";
+
+/** The examples with each value of a metadata key. "split" means the splits, unless the metadata has such a key. */
+export async function sliceExamples(
+  { db }: Scope,
+  dataset: Dataset,
+  exampleIds: string[],
+  by: string,
+): Promise<Map<string, string[]>> {
+  const versions = await db.read
+    .selectFrom("examples")
+    .select(["id", "metadata", "splits"])
+    .where("dataset", "=", dataset.serial)
+    .orderBy("validFrom")
+    .execute();
+  const newest = new Map(versions.map((example) => [example.id, example]));
+  const examples = exampleIds.map((id) => ({
+    id,
+    metadata: metadataOf(newest.get(id) ?? { metadata: "{}", splits: "\nbase\n" }),
+  }));
+  const keys = distinct(examples.flatMap(({ metadata }) => Object.keys(metadata)));
+  const key = by === "split" && !keys.includes(by) ? "dataset_split" : by;
+  if (examples.length > 0 && !keys.includes(key)) {
+    throw invalid(
+      `No example has the metadata key "${by}". Slice by one of: ${clip(distinct(keys.map((one) => one.replace("dataset_split", "split"))).join(", "), 500)}`,
+    );
+  }
+
+  const slices = new Map<string, string[]>();
+  for (const { id, metadata } of examples) {
+    const names = asList(Object.hasOwn(metadata, key) ? metadata[key] : null).map((value) =>
+      typeof value === "string" ? value : stringifyJson(value),
+    );
+    for (const name of names.length > 0 ? distinct(names) : [noValue]) {
+      if (!slices.get(name)?.push(id)) slices.set(name, [id]);
+    }
+    if (slices.size > mostSlices)
+      throw invalid(`"${by}" has more than ${mostSlices} values. Slice by a key that groups the examples.`);
+  }
+  return new Map([...slices].sort(([a], [b]) => a.localeCompare(b, "en", { numeric: true })));
+}

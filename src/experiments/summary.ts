@@ -1,0 +1,140 @@
+import { z } from "zod";
+import { keyContract, type ScoreKeys } from "../feedback/keys.ts";
+import { intervalView } from "../feedback/score-summary.ts";
+import { scoreSources } from "../feedback/tables.ts";
+import { groupBy } from "../lib/collections.ts";
+import { micros } from "../lib/schemas.ts";
+import { summarizeMedian } from "../stats/median.ts";
+import { exampleMean, isScored } from "../stats/scores.ts";
+import { summarize } from "../stats/summarize.ts";
+import { metadataOf, pinnedVersion } from "./experiments.ts";
+import { type Column, type Metric, resourceMetrics, scoreMetrics } from "./metrics.ts";
+import { progressOf, type Results } from "./results.ts";
+
+export const metricFields = z.object({
+  name: z.string().describe("The key, with its source where several write it"),
+  key: z.string(),
+  source: z.enum(scoreSources).nullable(),
+  direction: keyContract.shape.direction.unwrap(),
+});
+
+const metricSummary = metricFields.extend({
+  n: z.number().describe("Examples with a score"),
+  missing: z.number().describe("Examples without one, those that never ran included"),
+  mean: z.number().nullable(),
+  interval: intervalView.nullable().describe("95%"),
+  bounds: intervalView.nullable().describe("Where the mean could lie if every missing score were known"),
+  reason: z.string().nullable().describe("Why the mean or the interval is null"),
+  failedByError: z.number().describe("Runs in which the app failed, counted as a fail"),
+  evaluatorErrors: z.number(),
+  pending: z.number(),
+  labels: z.array(z.object({ label: z.string(), count: z.number() })),
+});
+
+const amountSummary = z.object({
+  n: z.number(),
+  median: z.number().nullable(),
+  interval: intervalView.nullable(),
+  mean: z.number().nullable(),
+});
+
+const gap = z.object({
+  evaluator: z.string(),
+  status: z.string(),
+  count: z.number(),
+  reason: z.string().nullable().describe("The commonest"),
+});
+
+export const experimentView = z.object({
+  id: z.string(),
+  name: z.string(),
+  description: z.string().nullable(),
+  datasetId: z.string(),
+  datasetVersion: micros,
+  metadata: z.unknown(),
+  createdAt: micros,
+  repetitions: z.number(),
+  progress: z.object({
+    expectedRuns: z.number(),
+    finishedRuns: z.number(),
+    failedRuns: z.number(),
+    pendingScores: z.number(),
+    isComplete: z.boolean(),
+  }),
+  metrics: z.array(metricSummary),
+  latencySeconds: amountSummary,
+  costUsd: amountSummary.describe("Of a run. One with an unpriced call is left out"),
+  gaps: z.array(gap).describe("Runs that an evaluator did not score"),
+});
+
+export type ExperimentView = z.output<typeof experimentView>;
+
+const mostLabels = 50;
+
+function summarizeMetric(
+  { name, key, source, direction, range, columns }: Metric,
+  results: Results,
+): z.output<typeof metricSummary> {
+  const { values, scores, failedByError } = columns[0] as Column;
+  const { n, missing, mean, interval, bounds, reason } = summarize([...values.values()], {
+    range,
+    missing: results.expectedExamples - values.size,
+  });
+  const own = results.unscored.filter(({ evaluatorId }) => evaluatorId === scores[0]?.sourceId);
+  const labelled = groupBy(
+    scores.filter(({ value }) => value?.startsWith('"')),
+    ({ value }): string => JSON.parse(value as string),
+  );
+  return {
+    ...{ name, key, source, direction, n, missing, mean, interval, bounds, reason, failedByError },
+    evaluatorErrors:
+      scores.filter(({ isError }) => isError).length + own.filter(({ status }) => status === "failed").length,
+    pending: own.filter(({ status }) => status === "waiting").length,
+    labels: Array.from(labelled, ([label, { length }]) => ({ label, count: length }))
+      .sort((a, b) => b.count - a.count)
+      .slice(0, mostLabels),
+  };
+}
+
+function summarizeAmount({ columns }: Metric): z.output<typeof amountSummary> {
+  const means = Array.from((columns[0] as Column).values.values(), exampleMean).filter(isScored);
+  const { n, median, interval } = summarizeMedian(means);
+  return { n, median, interval, mean: exampleMean(means) };
+}
+
+function gapsOf({ unscored, scores }: Results): z.output<typeof gap>[] {
+  const thrown = scores
+    .filter(({ isError }) => isError)
+    .map(({ key }) => ({ evaluatorName: key, status: "failed", reason: null }));
+  const groups = groupBy(
+    [...unscored, ...thrown],
+    ({ evaluatorName, status }) => `${status} ${evaluatorName}`,
+  );
+  return Array.from(groups.values(), (own) => {
+    const [[commonest]] = [...groupBy(own, ({ reason }) => reason).values()].sort(
+      (a, b) => b.length - a.length,
+    ) as [[(typeof own)[number]]];
+    return {
+      evaluator: commonest.evaluatorName,
+      status: commonest.status,
+      count: own.length,
+      reason: commonest.reason,
+    };
+  });
+}
+
+export function summarizeExperiment(results: Results, keys: ScoreKeys): ExperimentView {
+  const { experiment, repetitions } = results;
+  const { id, name, description, datasetId, createdAt } = experiment;
+  const [latency, cost] = resourceMetrics([results]) as [Metric, Metric];
+  return {
+    ...{ id, name, description, datasetId, createdAt, repetitions },
+    datasetVersion: pinnedVersion(experiment),
+    metadata: metadataOf(experiment),
+    progress: progressOf(results),
+    metrics: scoreMetrics([results], keys).map((metric) => summarizeMetric(metric, results)),
+    latencySeconds: summarizeAmount(latency),
+    costUsd: summarizeAmount(cost),
+    gaps: gapsOf(results),
+  };
+}

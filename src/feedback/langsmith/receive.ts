@@ -1,0 +1,34 @@
+import type { z } from "zod";
+import type { Scope } from "../../access/context.ts";
+import { badRequest } from "../../lib/errors.ts";
+import { parseJson } from "../../lib/json.ts";
+import { addFeedback, type NewFeedback } from "../feedback.ts";
+import { breachOf, declareKey, readScoreKeys } from "../keys.ts";
+import { fromWireConfig, type wireConfig } from "./configs.ts";
+
+/** A config that comes with a score describes a key that has none yet. It never changes or binds one. */
+export async function declareSentKey(
+  { db, workspace }: Scope,
+  key: string,
+  config: z.output<typeof wireConfig> | null | undefined,
+): Promise<void> {
+  if (!config || (await readScoreKeys(db.read, workspace, [key])).current(key)) return;
+  await db.write((tx) => declareKey(tx, workspace, fromWireConfig(key, config, null), { declaredBy: "sdk" }));
+}
+
+/** Refuses a score that breaks what a person has declared of its key. */
+export async function receiveFeedback(
+  { db, workspace }: Scope,
+  feedback: NewFeedback & { id: string },
+  { replace = false } = {},
+): Promise<void> {
+  const { id, key, score = null, value } = feedback;
+  const contract = (await readScoreKeys(db.read, workspace, [key])).binding(key);
+  const breach = contract && breachOf(contract, score, parseJson(value ?? "null"));
+  if (breach) throw badRequest(breach);
+  await db.write(async (tx) => {
+    if (replace)
+      await tx.deleteFrom("feedback").where("id", "=", id).where("workspace", "=", workspace).execute();
+    await addFeedback(tx, workspace, [feedback]);
+  });
+}

@@ -118,8 +118,9 @@ export const userOperations = {
         { by: "user" },
         { offset, limit, order },
       );
+      const keys = await readScoreKeys(context.db.read, context.workspace);
       const users = groups.map((group) => ({
-        ...toGroupView(group),
+        ...toGroupView(group, keys),
         selection: narrowToGroup(selection, { by: "user" }, group.key),
       }));
       return { users, total };

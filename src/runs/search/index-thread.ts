@@ -1,4 +1,5 @@
-/** Reads words on a thread of its own: it takes a quarter as long as ingest, which must not wait for it. */
+/** Reads words on a thread of its own, so that requests do not wait for it. */
+import { constants, getPriority, setPriority } from "node:os";
 import { parentPort } from "node:worker_threads";
 import { chunksOf, groupBy } from "../../lib/collections.ts";
 import { type Blocks, type PayloadTexts, unpackPayloads } from "../storage/payloads.ts";
@@ -46,5 +47,9 @@ function add({ buckets, runs, blocks }: Addition): Buckets {
     postings.flatMap((listed, bucket) => (listed.length > 0 ? [[bucket, encodePostings(listed)]] : [])),
   );
 }
+
+// Only on Linux has each thread its own priority.
+if (process.platform === "linux")
+  setPriority(Math.max(getPriority(), constants.priority.PRIORITY_BELOW_NORMAL));
 
 parentPort?.on("message", (addition: Addition) => parentPort?.postMessage(add(addition)));

@@ -47,6 +47,8 @@ export async function findRuns(
 }
 
 const scanSize = 1000;
+/** Few enough that other requests are not kept waiting while their text is read. */
+const readAtOnce = 100;
 
 /** Every selected run, in order, a bounded number at a time. */
 export async function* scanRuns(
@@ -55,7 +57,7 @@ export async function* scanRuns(
   selection: RunSelection,
   { order = newestFirst, start, size = scanSize }: { order?: RunOrder; start?: Position; size?: number } = {},
 ): AsyncGenerator<SortedRun[]> {
-  const candidates = await findCandidates(handle, workspace, selection);
+  const candidates = await findCandidates(handle, workspace, selection, size >= scanSize);
   const options = { narrowing: candidates?.narrowing ?? (await findNarrowing(handle, workspace, selection)) };
   const possible = compileSelection(workspace, selection, options);
   const value = sortValue(order, isNarrow(selection, options));
@@ -69,7 +71,7 @@ export async function* scanRuns(
     if (!needsPayloads) yield rows;
     else {
       // No more text is read than the caller turns out to want.
-      for (const some of chunksOf((await candidates?.sift(rows)) ?? rows, size))
+      for (const some of chunksOf((await candidates?.sift(rows)) ?? rows, Math.min(size, readAtOnce)))
         yield keepPassing(handle, workspace, selection, some);
     }
     if (rows.length < limit) return;

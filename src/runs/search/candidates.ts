@@ -11,8 +11,8 @@ import { searchWords } from "./words.ts";
 
 /** With more traces than this, walking the project by time fills a page sooner than sorting them all. */
 const rareTraceLimit = 2000;
-/** Unindexed traces must be read either way, so many more are worth listing. */
-const waitingLimit = 20_000;
+/** Traces that will be read either way, because they are unindexed or all are wanted, are worth listing up to here. */
+const listedTraceLimit = 20_000;
 /** The rest of a long search would rule out few more. */
 const wordLimit = 16;
 
@@ -27,6 +27,7 @@ export async function findCandidates(
   handle: Sql,
   workspace: number,
   selection: RunSelection,
+  wantsAll: boolean,
 ): Promise<Candidates | undefined> {
   const words = isNarrow(selection, {}) ? undefined : requiredWords(selection);
   if (!words) return undefined;
@@ -38,7 +39,7 @@ export async function findCandidates(
     .select(["serial", "traceId"])
     .where("workspace", "=", workspace);
 
-  if (entries.length <= rareTraceLimit && waiting.length <= waitingLimit) {
+  if ((wantsAll || entries.length <= rareTraceLimit) && entries.length + waiting.length <= listedTraceLimit) {
     const traceIds = (await listed.where("serial", "in", entries).execute()).map(({ traceId }) => traceId);
     return { narrowing: isOneOf(sql`runs.trace_id`, [...waiting, ...traceIds]), sift: async (runs) => runs };
   }

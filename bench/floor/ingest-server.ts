@@ -15,7 +15,7 @@ interface Table {
 }
 
 const schema = "create table spans (id text primary key, name text, content text)";
-const counting = "select count(*) as count from spans";
+const counting = "select count(*) as count from spans where id not like 'patch.%'";
 
 function sqliteTable(directory: string): Table {
   const database = new DatabaseSync(join(directory, "floor.db"));
@@ -51,7 +51,7 @@ function fromMultipart(body: Buffer, contentType: string): Span[] {
   for (const { name, bytes } of readMultipart(body, contentType)) {
     const text = bytes.toString();
     const value = JSON.parse(text);
-    if (name.split(".").length === 2) spans.push([value.id, value.name, text]);
+    if (name.split(".").length === 2) spans.push([name, value.name, text]);
     else (spans.at(-1) as Span)[2] += text;
   }
   return spans;

@@ -37,11 +37,14 @@ export async function withStorage<Result>(
 const directoryBytes = (directory: string): number =>
   readdirSync(directory).reduce((total, name) => total + statSync(join(directory, name)).size, 0);
 
-async function databaseBytes(url: string): Promise<number> {
+export async function queryPostgres(
+  url: string,
+  statement: string,
+): Promise<Record<string, unknown> | undefined> {
   const client = new pg.Client(url);
   await client.connect();
-  const { rows } = await client
-    .query("select pg_database_size(current_database()) as size")
-    .finally(() => client.end());
-  return Number(rows[0].size);
+  return (await client.query(statement).finally(() => client.end())).rows[0];
 }
+
+const databaseBytes = async (url: string): Promise<number> =>
+  Number((await queryPostgres(url, "select pg_database_size(current_database()) as size"))?.size);

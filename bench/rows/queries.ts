@@ -5,7 +5,7 @@ import { newId } from "../../src/lib/ids.ts";
 import { caughtUp, type Plumbline, withPlumbline } from "../frame/plumbline.ts";
 import { memoryMegabytes, perSecond, stopwatch, timeCalls } from "../frame/processes.ts";
 import { Figures, type Row } from "../frame/row.ts";
-import { withStorage } from "../frame/storage.ts";
+import { queryPostgres, withStorage } from "../frame/storage.ts";
 import { checkStored } from "../workload/ingest.ts";
 import { isScored, readsOf } from "../workload/reads.ts";
 import {
@@ -37,6 +37,8 @@ export const row: Row = {
           rmSync(storage.directory, { recursive: true });
           await withPlumbline(storage, (server) => load(server, workload, figures));
           figures.add("disk for a span", "B", { value: (await storage.bytes()) / size });
+          // Autovacuum would do this within a minute.
+          if (storage.postgres) await queryPostgres(storage.postgres.url, "analyze");
           writeFileSync(loaded, "");
         }
         await withPlumbline(storage, async (server) => {

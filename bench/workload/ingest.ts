@@ -4,7 +4,7 @@ import { caughtUp, type Plumbline, withPlumbline } from "../frame/plumbline.ts";
 import { memoryMegabytes, perSecond, stopwatch } from "../frame/processes.ts";
 import { type Figure, Figures, type Settings } from "../frame/row.ts";
 import { withStorage } from "../frame/storage.ts";
-import { type Protocol, requestsOf, sendAll } from "./requests.ts";
+import { type IngestRequest, type Protocol, requestsOf, sendAll } from "./requests.ts";
 import { facts, Workload } from "./traces.ts";
 
 /** Every span is there, with its trace's tokens, and can be found by a word. */
@@ -21,13 +21,30 @@ export async function checkStored(
   assert.equal((await client.runs.list({ project, search: `ticket${traceCount - 1}` })).runs.length, 1);
 }
 
+export interface Delivery {
+  requests: IngestRequest[];
+  check(server: Plumbline): Promise<void>;
+}
+
+export function generated(protocol: Protocol): (size: number, seed: number) => Delivery {
+  return (size, seed) => {
+    const workload = new Workload(size, seed);
+    return {
+      requests: [...requestsOf(workload, protocol)],
+      check: (server) => checkStored(server, workload),
+    };
+  };
+}
+
 /** Each repeat has new data and empty storage. The requests are written before the clock starts. */
-export async function measureIngest(settings: Settings, protocol: Protocol): Promise<Figure[]> {
+export async function measureIngest(
+  settings: Settings,
+  prepare: (size: number, seed: number) => Delivery,
+): Promise<Figure[]> {
   const figures = new Figures();
   const { size, seed, repeats } = settings;
   for (let repeat = 0; repeat < repeats; repeat++) {
-    const workload = new Workload(size, seed + repeat);
-    const requests = [...requestsOf(workload, protocol)];
+    const { requests, check } = prepare(size, seed + repeat);
     figures.add("request bytes for a span", "B", {
       value: requests.reduce((sum, { body }) => sum + body.length, 0) / size,
     });
@@ -41,7 +58,7 @@ export async function measureIngest(settings: Settings, protocol: Protocol): Pro
         const { cpuSeconds } = elapsed();
         figures.add("with word index and rollups", "spans/CPU-s", { value: size / cpuSeconds, cpuSeconds });
         figures.add("peak memory", "MB", { value: memoryMegabytes(server.pids[0], "peak") });
-        await checkStored(server, workload);
+        await check(server);
       });
       figures.add("disk for a span", "B", { value: (await storage.bytes()) / size });
     });

@@ -6,9 +6,9 @@ const folder = fileURLToPath(new URL("../../../shared/", import.meta.url));
 /** Guard tests that read reference data with `describe.runIf(hasReferenceData)`. */
 export const hasReferenceData = existsSync(`${folder}data`);
 
-export const referencePath = (name) => folder + name;
-export const readReference = (name) => readFileSync(referencePath(name), "utf8");
-export const readReferenceLines = (name) =>
+export const referencePath = (name: string): string => folder + name;
+export const readReference = (name: string): string => readFileSync(referencePath(name), "utf8");
+export const readReferenceLines = (name: string) =>
   readReference(name)
     .trim()
     .split("\n")

@@ -1,5 +1,5 @@
 /** Traces, as the terminal shows them. */
-import { groupBy } from "../lib/collections.ts";
+import { chunksOf, groupBy } from "../lib/collections.ts";
 import { stringifyJson } from "../lib/json.ts";
 import { formatDollars } from "../lib/money.ts";
 import { clip, counted } from "../lib/text.ts";
@@ -45,6 +45,8 @@ export function listTable({ runs, nextCursor }: { runs: RunSummary[]; nextCursor
 
 /** Deeper steps are not indented further. */
 const deepestIndent = 20;
+/** Laying out a table takes time that grows with the square of its rows. */
+const rowsPerTable = 200;
 
 export function describeTree(runs: RunSummary[]): string {
   const ids = new Set<string | null>(runs.map(({ id }) => id));
@@ -66,7 +68,9 @@ export function describeTree(runs: RunSummary[]): string {
     for (const child of childrenOf.get(run.id)?.toReversed() ?? [])
       waiting.push({ run: child, depth: depth + 1 });
   }
-  return table(["run", "type", ...measureNames, "id"], [...rows.values()]);
+  return chunksOf([...rows.values()], rowsPerTable)
+    .map((some) => table(["run", "type", ...measureNames, "id"], some))
+    .join("\n");
 }
 
 export function describeRun({ name, inputs, outputs, error }: RunDetail): string {

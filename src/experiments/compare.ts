@@ -78,14 +78,8 @@ export async function lineUp(scope: Scope, references: string[]): Promise<Lineup
     ...experiments.map((experiment) => loadResults(scope, dataset, experiment)),
   ]);
   const exampleIds = distinct(results.flatMap(({ attempts }) => [...attempts.keys()]));
-  return {
-    dataset,
-    results,
-    keys,
-    exampleIds,
-    scores: scoreMetrics(results, keys),
-    resources: resourceMetrics(results),
-  };
+  const scores = scoreMetrics(results, keys);
+  return { dataset, results, keys, exampleIds, scores, resources: resourceMetrics(results, scores) };
 }
 
 export const valuesFor = ({ values }: Column, exampleIds: string[]): ExampleScores[] =>

@@ -106,10 +106,10 @@ const resources = {
   errors: ({ latency, failed }: Attempt): Score => (latency === null ? null : failed),
 };
 
-/** Latency in seconds, cost in dollars, and the share of runs that failed. */
-export function resourceMetrics(all: Results[]): Metric[] {
+/** Latency in seconds, cost in dollars, and the share of runs that failed. A score of the same name keeps it. */
+export function resourceMetrics(all: Results[], scores: Metric[] = []): Metric[] {
   return Object.entries(resources).map(([key, read]) => ({
-    name: key,
+    name: scores.some(({ name }) => name === key) ? `${key} (measured)` : key,
     key,
     source: null,
     direction: "lower",

@@ -7,6 +7,7 @@ import { compareExperiments, comparisonView, lineUp } from "./compare.ts";
 import { countPending, getExperiment, getExperiments, listExperiments } from "./experiments.ts";
 import { loadResults } from "./results.ts";
 import { readRows, rowQuery, rowsView } from "./rows.ts";
+import { sliceKeys } from "./slices.ts";
 import { experimentView, summarizeExperiment } from "./summary.ts";
 
 export const experimentOperations = {
@@ -66,6 +67,16 @@ export const experimentOperations = {
     output: comparisonView,
     handler: async (context, { baseline, candidate, by }) =>
       compareExperiments(context, await lineUp(context, [baseline, candidate]), by),
+  }),
+
+  sliceKeys: operation({
+    summary: "What a dataset's experiments can be sliced by",
+    permission: "read",
+    input: z.object({ dataset: reference }),
+    output: z.object({ keys: z.array(z.string()) }),
+    handler: async (context, { dataset }) => ({
+      keys: await sliceKeys(context, await getDataset(context, dataset)),
+    }),
   }),
 
   rows: operation({

@@ -5,14 +5,17 @@ import { examplesById } from "../datasets/read-examples.ts";
 import { exampleSummary, summarizeExample } from "../datasets/views.ts";
 import { groupBy, indexBy } from "../lib/collections.ts";
 import { invalid } from "../lib/errors.ts";
+import { id } from "../lib/schemas.ts";
 import { loadRuns } from "../runs/query/find.ts";
-import { runSummary, summarizeRuns } from "../runs/views.ts";
+import { readPayloads } from "../runs/storage/payloads.ts";
+import { type RunSummary, runSummary, summarizeRuns } from "../runs/views.ts";
 import { exampleMean } from "../stats/scores.ts";
 import type { Lineup } from "./compare.ts";
 import { pinnedVersion } from "./experiments.ts";
 import type { Metric } from "./metrics.ts";
 import type { Results } from "./results.ts";
 import { sliceExamples } from "./slices.ts";
+import { whyUnscored } from "./why-unscored.ts";
 
 export const rowQuery = z.object({
   metric: z
@@ -28,6 +31,7 @@ export const rowQuery = z.object({
     .optional()
     .describe("The last experiment's value, or its change. A minus puts the greatest first"),
   slice: z.object({ by: z.string(), value: z.string() }).optional(),
+  example: id.optional().describe("Only this row"),
   offset: z.int().min(0).default(0),
   limit: z.int().min(1).max(500).default(50),
 });
@@ -37,10 +41,10 @@ type RowQuery = z.output<typeof rowQuery>;
 const cellView = z.object({
   values: z
     .array(z.object({ name: z.string(), value: z.number().nullable() }))
-    .describe("Each score's mean over the repetitions"),
+    .describe("Each metric's mean over the repetitions"),
   runs: z.array(
     runSummary.extend({
-      gaps: z.array(z.object({ evaluator: z.string(), status: z.string(), reason: z.string().nullable() })),
+      whyUnscored: z.array(z.string()).describe("Empty if it has every score"),
     }),
   ),
 });
@@ -63,9 +67,10 @@ function findMetric({ scores, resources }: Lineup, name: string | undefined): Me
 export async function selectExamples(
   scope: Scope,
   lineup: Lineup,
-  { metric, only, order, slice }: Omit<RowQuery, "offset" | "limit">,
+  { metric, only, order, slice, example }: Omit<RowQuery, "offset" | "limit">,
 ): Promise<string[]> {
   const { dataset, exampleIds } = lineup;
+  if (example) return exampleIds.filter((one) => one === example);
   const ids = slice
     ? ((await sliceExamples(scope, dataset, exampleIds, slice.by)).get(slice.value) ?? [])
     : exampleIds;
@@ -79,7 +84,13 @@ export async function selectExamples(
     return { id, value, change: first === null || value === null ? null : value - first };
   });
   const kindOf = (change: number | null): RowQuery["only"] =>
-    change === null ? "missing" : change > 0 ? "increased" : change < 0 ? "decreased" : "unchanged";
+    change === null
+      ? "missing"
+      : Math.abs(change) < 1e-12
+        ? "unchanged"
+        : change > 0
+          ? "increased"
+          : "decreased";
   const kept = only ? rows.filter(({ change }) => kindOf(change) === only) : rows;
   const [field, sign] = [
     order?.endsWith("value") ? ("value" as const) : ("change" as const),
@@ -105,36 +116,48 @@ export async function readRows(
   const ids = lineup.results.flatMap(({ attempts }) =>
     page.flatMap((id) => attempts.get(id) ?? []).map(({ id }) => id),
   );
-  const [examples, summaries] = await Promise.all([
+  const [examples, runs] = await Promise.all([
     examplesById(db.read, workspace, page, pinnedVersion((lineup.results.at(-1) as Results).experiment)),
-    loadRuns(db.read, workspace, { ids }).then((runs) => summarizeRuns(scope, runs)),
+    loadRuns(db.read, workspace, { ids }),
   ]);
-  const runOf = indexBy(summaries, ({ id }) => id);
-  const gapsOf = groupBy(
+  const runOf = indexBy(await summarizeRuns(scope, runs), ({ id }) => id);
+  const unscoredOf = groupBy(
     lineup.results.flatMap(({ unscored }) => unscored.filter(({ runId }) => runOf.has(runId))),
     ({ runId }) => runId,
   );
+  const lacking = runs.filter(({ id }) => {
+    const scores = runOf.get(id)?.scores ?? [];
+    const isAbsent = (metric: Metric): boolean => !scores.some(({ key }) => key === metric.key);
+    const isExpected = ({ source }: Metric): boolean => source !== "human";
+    return (
+      unscoredOf.has(id) ||
+      scores.length === 0 ||
+      scores.some(({ failed }) => failed) ||
+      lineup.scores.filter(isExpected).some(isAbsent)
+    );
+  });
+  const payloads = await readPayloads(db.read, lacking, ["outputs"]);
+  const outputsOf = new Map(lacking.map(({ id }, index) => [id, payloads[index]?.outputs]));
 
   const rows = page.map((exampleId) => {
     const example = examples.get(exampleId);
+    const explain = (run: RunSummary): string[] =>
+      outputsOf.has(run.id)
+        ? whyUnscored({
+            run,
+            unscored: unscoredOf.get(run.id) ?? [],
+            outputs: outputsOf.get(run.id),
+            reference: example?.outputs,
+          })
+        : [];
     const cells = lineup.results.map(({ attempts }, position) => ({
-      values: lineup.scores.map(({ name, columns }) => ({
+      values: [...lineup.scores, ...lineup.resources].map(({ name, columns }) => ({
         name,
         value: exampleMean(columns[position]?.values.get(exampleId)),
       })),
-      runs: (attempts.get(exampleId) ?? []).flatMap(({ id }) => {
-        const [run, gaps = []] = [runOf.get(id), gapsOf.get(id)];
-        return run
-          ? {
-              ...run,
-              gaps: gaps.map(({ evaluatorName, status, reason }) => ({
-                evaluator: evaluatorName,
-                status,
-                reason,
-              })),
-            }
-          : [];
-      }),
+      runs: (attempts.get(exampleId) ?? [])
+        .flatMap(({ id }) => runOf.get(id) ?? [])
+        .map((run) => ({ ...run, whyUnscored: explain(run) })),
     }));
     return { exampleId, example: example ? summarizeExample(example) : null, cells };
   });

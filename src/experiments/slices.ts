@@ -9,14 +9,29 @@ import { clip } from "../lib/text.ts";
 const mostSlices = 200;
 const noValue = "(none)";
 
+/** What the dataset's first examples could be sliced by. */
+export async function sliceKeys({ db }: Scope, dataset: Dataset): Promise<string[]> {
+  const examples = await db.read
+    .selectFrom("examples")
+    .select(["metadata", "splits"])
+    .where("dataset", "=", dataset.serial)
+    .limit(2000)
+    .execute();
+  return distinct(
+    examples
+      .flatMap((example) => Object.keys(metadataOf(example)))
+      .map((key) => (key === "dataset_split" ? "split" : key)),
+  ).sort();
+}
+
 /** The examples with each value of a metadata key. "split" means the splits, unless the metadata has such a key. */
 export async function sliceExamples(
-  { db }: Scope,
+  scope: Scope,
   dataset: Dataset,
   exampleIds: string[],
   by: string,
 ): Promise<Map<string, string[]>> {
-  const versions = await db.read
+  const versions = await scope.db.read
     .selectFrom("examples")
     .select(["id", "metadata", "splits"])
     .where("dataset", "=", dataset.serial)
@@ -31,7 +46,7 @@ export async function sliceExamples(
   const key = by === "split" && !keys.includes(by) ? "dataset_split" : by;
   if (examples.length > 0 && !keys.includes(key)) {
     throw invalid(
-      `No example has the metadata key "${by}". Slice by one of: ${clip(distinct(keys.map((one) => one.replace("dataset_split", "split"))).join(", "), 500)}`,
+      `No example has the metadata key "${by}". Slice by one of: ${clip((await sliceKeys(scope, dataset)).join(", "), 500)}`,
     );
   }
 

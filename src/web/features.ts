@@ -1,4 +1,5 @@
 import * as datasets from "./datasets/routes.tsx";
+import * as experiments from "./experiments/routes.tsx";
 import * as projects from "./projects/routes.tsx";
 import * as traces from "./traces/routes.tsx";
 
@@ -7,5 +8,6 @@ export const features = [
   projects,
   traces,
   datasets,
+  experiments,
   // Add a feature above this line.
 ];

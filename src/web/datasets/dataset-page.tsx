@@ -1,5 +1,6 @@
 import { Link } from "@tanstack/react-router";
 import type { ComponentType, ReactNode } from "react";
+import { Experiments } from "../experiments/experiments.tsx";
 import { change, useOperation } from "../frame/api.ts";
 import { ManageMenu } from "../frame/manage-menu.tsx";
 import { Page } from "../frame/page.tsx";
@@ -19,6 +20,12 @@ interface DatasetTab {
 
 const tabs: [DatasetTab, ...DatasetTab[]] = [
   { value: "examples", label: "Examples", count: ({ exampleCount }) => exampleCount, Body: Examples },
+  {
+    value: "experiments",
+    label: "Experiments",
+    count: ({ experimentCount }) => experimentCount,
+    Body: Experiments,
+  },
   { value: "versions", label: "Versions", Body: Versions },
 ];
 

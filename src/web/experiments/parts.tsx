@@ -1,0 +1,80 @@
+/** The small pieces by which every page draws an experiment. */
+import type { ReactNode } from "react";
+import { Badge } from "../ui/badge.tsx";
+import { formatCount, pluralize } from "../ui/format.ts";
+import { missing } from "../ui/missing.tsx";
+import { MeanInterval } from "../ui/score.tsx";
+import { type ComparedMetric, type Experiment, signedFormatOf } from "./experiment.ts";
+
+export function Progress({ progress }: Pick<Experiment, "progress">): ReactNode {
+  const { expectedRuns, finishedRuns, failedRuns, pendingScores, isComplete } = progress;
+  return (
+    <>
+      {isComplete ? (
+        <Badge>{pluralize(finishedRuns, "run")}</Badge>
+      ) : finishedRuns >= expectedRuns && pendingScores > 0 ? (
+        <Badge tone="accent">{pluralize(pendingScores, "score")} to come</Badge>
+      ) : (
+        <Badge tone="warning">
+          Partial: {formatCount(finishedRuns)} of {formatCount(expectedRuns)}
+        </Badge>
+      )}{" "}
+      {failedRuns > 0 && <Badge tone="bad">{formatCount(failedRuns)} failed</Badge>}
+    </>
+  );
+}
+
+type Summary = Pick<Experiment["metrics"][number], "mean" | "interval" | "n" | "missing" | "labels">;
+
+/** A key that holds labels has no mean, so its commonest labels stand in. */
+export function Mean({ metric, stacked }: { metric: Summary | undefined; stacked?: boolean }): ReactNode {
+  if (!metric) return missing;
+  const { mean, interval, n, labels } = metric;
+  if (mean === null && labels.length > 0)
+    return labels
+      .slice(0, 3)
+      .map(({ label, count }) => `${label} ${formatCount(count)}`)
+      .join(" · ");
+  return (
+    <MeanInterval
+      mean={mean}
+      low={interval?.low}
+      high={interval?.high}
+      n={n}
+      missing={metric.missing}
+      stacked={stacked}
+    />
+  );
+}
+
+interface MedianProps {
+  amount: Experiment["costUsd"];
+  format: (value: number) => string;
+}
+
+export function Median({ amount: { median, interval, n }, format }: MedianProps): ReactNode {
+  if (n === 0) return missing;
+  return (
+    <MeanInterval stacked mean={median} low={interval?.low} high={interval?.high} n={n} format={format} />
+  );
+}
+
+export function Difference({ metric, stacked }: { metric: ComparedMetric; stacked?: boolean }): ReactNode {
+  const { difference, low, high, n, dropped } = metric;
+  return (
+    <MeanInterval
+      mean={difference}
+      {...{ low, high, n, stacked }}
+      missing={dropped}
+      format={signedFormatOf(metric)}
+    />
+  );
+}
+
+const verdicts = { higher: "Higher", lower: "Lower", undecided: "Not enough evidence" };
+
+export function Verdict({ verdict, judgement }: Pick<ComparedMetric, "verdict" | "judgement">): ReactNode {
+  if (judgement === "better") return <Badge tone="good">Better</Badge>;
+  if (judgement === "worse") return <Badge tone="bad">Worse</Badge>;
+  return <Badge tone={verdict === "undecided" ? "neutral" : "accent"}>{verdicts[verdict]}</Badge>;
+}

@@ -16,15 +16,15 @@ export function toManifest(template: PromptTemplate): JsonObject {
   const { format, schema, defaults } = template;
   const messages = template.messages.map((message) => {
     if (message.role === "placeholder")
-      return construct("langchain.prompts.chat.MessagesPlaceholder", { variable_name: message.text });
+      return construct("langchain_core.prompts.chat.MessagesPlaceholder", { variable_name: message.text });
     const input_variables = variablesOf({ format, messages: [message] });
-    const prompt = construct("langchain.prompts.prompt.PromptTemplate", {
+    const prompt = construct("langchain_core.prompts.prompt.PromptTemplate", {
       input_variables,
       template: message.text,
       template_format: format,
     });
     const [speaker] = [...roles].find(([, role]) => role === message.role) ?? [];
-    return construct(`langchain.prompts.chat.${speaker}MessagePromptTemplate`, { prompt });
+    return construct(`langchain_core.prompts.chat.${speaker}MessagePromptTemplate`, { prompt });
   });
   const fields = {
     input_variables: variablesOf(template).filter((name) => !Object.hasOwn(defaults ?? {}, name)),
@@ -36,9 +36,9 @@ export function toManifest(template: PromptTemplate): JsonObject {
         ...fields,
         schema_: { title: "reply", ...schema },
       })
-    : construct("langchain.prompts.chat.ChatPromptTemplate", fields);
+    : construct("langchain_core.prompts.chat.ChatPromptTemplate", fields);
   return template.model
-    ? construct("langchain.schema.runnable.RunnableSequence", {
+    ? construct("langchain_core.runnables.RunnableSequence", {
         first,
         last: modelNode(template, template.model),
       })

@@ -106,7 +106,7 @@ export async function continueBackfill(
       .selectFrom("evaluations")
       .select(({ fn }) => fn.countAll<number>().as("count"))
       .where(sampled)
-      .where(sql<boolean>`+status = 'waiting'`);
+      .where(sql<boolean>`+ready_at is not null`);
     await open.set({ queued: sql`queued + ${queued}` }).execute();
     if (page.nextCursor)
       await enqueue(tx, workspace, "backfill", [{ payload: { backfillId, cursor: page.nextCursor } }]);

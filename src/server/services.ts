@@ -28,7 +28,10 @@ export async function openServices({ dataDirectory, databaseUrl }: StorageOption
     signer: await loadSigner(db),
     vault: new Vault(ensureSecretKey(dataDirectory)),
     intake: createIntake(),
-    sandbox: createSandbox({ cacheDirectory: cacheDirectory() }),
+    sandbox: createSandbox({
+      cacheDirectory: cacheDirectory(),
+      timeLimitMs: 1000 * Number(process.env.PLUMBLINE_CODE_SECONDS) || undefined,
+    }),
     meter: new Meter(db, createModels({ concurrency: callsPerProvider })),
   };
 }

@@ -51,7 +51,7 @@ export async function loadResults(scope: Scope, dataset: Dataset, experiment: Ex
     sql<Attempt>`
       select id, example_id, case when error is null then 0 else 1 end as failed, end_time - start_time as latency,
         case when coalesce(unpriced_calls, 0) = 0 then total_cost end as cost
-      from runs where ${roots} and +example_id is not null order by start_time`.execute(read),
+      from runs where ${roots} and example_id || '' is not null order by start_time`.execute(read),
     sql<AttemptScore>`
       select feedback.run_id, key, key_version, source, source_id, source_name, score, is_error, evaluator_version_id,
         case when length(value) <= 100 then value end as value

@@ -1,6 +1,11 @@
 import * as datasets from "./datasets/routes.tsx";
+import * as evaluators from "./evaluators/routes.tsx";
 import * as experiments from "./experiments/routes.tsx";
 import * as projects from "./projects/routes.tsx";
+import * as prompts from "./prompts/routes.tsx";
+import * as rules from "./rules/routes.tsx";
+import * as settings from "./settings/routes.tsx";
+import * as spend from "./spend/routes.tsx";
 import * as traces from "./traces/routes.tsx";
 
 /** Each feature's `routes` and `navigation`. Within a group, the sidebar keeps this order. */
@@ -9,5 +14,10 @@ export const features = [
   traces,
   datasets,
   experiments,
+  evaluators,
+  rules,
+  prompts,
+  spend,
+  settings,
   // Add a feature above this line.
 ];

@@ -55,3 +55,14 @@ export function countOf(locator) {
 export function rowsOf(page, label) {
   return page.getByRole("table", { name: label, exact: true }).locator("tbody tr");
 }
+
+/** Finds a page's controls and sections by their exact names. */
+export function controlsOf(page) {
+  const byRole = (role, name) => page.getByRole(role, { name, exact: true });
+  return {
+    button: (name) => byRole("button", name),
+    link: (name) => byRole("link", name),
+    field: (name, role) => (role ? byRole(role, name) : page.getByLabel(name, { exact: true })),
+    region: (name, role = "region") => byRole(role, name),
+  };
+}

@@ -5,6 +5,7 @@ import { createEvaluator, getEvaluator } from "../../evaluators/evaluators.ts";
 import { findVersions, getVersion } from "../../evaluators/versions.ts";
 import { notFound } from "../../lib/errors.ts";
 import { id, jsonObjectText, name, reference } from "../../lib/schemas.ts";
+import { examplesSeen } from "./examples-seen.ts";
 import {
   deleteEvaluator,
   editEvaluator,
@@ -83,6 +84,8 @@ export const evaluatorOperations = {
     output: versionView,
     handler: async (context, { id }) => viewVersion(await getVersion(context, id)),
   }),
+
+  examplesSeen,
 
   restoreVersion: operation({
     summary: "Make an old version the newest again, with the prompt commit and model that it had",

@@ -42,6 +42,16 @@ function withBefore(result: TrialResult, evaluatorId: string): z.output<typeof r
 }
 
 export const evaluatorTrialOperations = {
+  sample: operation({
+    summary: "The past runs that a test or a preview would take, newest first",
+    permission: "read",
+    input: candidatesInput,
+    output: z.object({ runIds: z.array(z.string()) }),
+    handler: async (context, input) => ({
+      runIds: (await findCandidates(context, input)).map(({ id }) => id),
+    }),
+  }),
+
   test: operation({
     summary:
       "Try an evaluator, saved or not, on past runs. No score is stored, but a judge is called and paid",
@@ -118,7 +128,11 @@ export const ruleTrialOperations = {
   preview: operation({
     summary: "Before saving a rule: how many runs it would match, and what a week would cost",
     permission: "write",
-    input: reachInput.extend({ ...draftInput.shape, samplingRate: ruleSettings.shape.samplingRate }),
+    input: reachInput.extend({
+      ...draftInput.shape,
+      samplingRate: ruleSettings.shape.samplingRate,
+      rule: z.string().optional().describe("The id of the rule that is being edited"),
+    }),
     output: priceView.extend({
       matchedLastWeek: z.number(),
       observedHours: z.number().describe("Less than a week if the first match is newer than that"),
@@ -146,7 +160,7 @@ export const ruleTrialOperations = {
         observedHours: Math.round(observed / hour),
         weeklyRuns,
         weeklyUsd: price.usdPerRun === null ? null : price.usdPerRun * weeklyRuns,
-        warnings: version ? await attachmentWarnings(context, reach, version) : [],
+        warnings: version ? await attachmentWarnings(context, reach, version, input.rule) : [],
       };
     },
   }),

@@ -1,6 +1,8 @@
 import type { ReactNode } from "react";
+import { useOperation } from "../frame/api.ts";
 import { withCondition } from "../run-list/conditions.ts";
 import { type Selection, toParameters, useSetProjectParameters } from "../run-list/parameters.ts";
+import { formatTime } from "../ui/format.ts";
 import { Card, Section } from "../ui/layout.tsx";
 import styles from "./dashboard.module.css";
 import { type Chart, type Definition, measureOf, type Point } from "./measures.tsx";
@@ -36,6 +38,16 @@ export function ChartCard({ title, definition, selection, chart, actions }: Char
       total,
     }));
 
+  const changes = useOperation(
+    "scoreKeys.marks",
+    { project: selection.project },
+    { enabled: measure.key !== undefined },
+  );
+  const [start = 0, end = 0] = [lines[0]?.points[0]?.from, lines[0]?.points.at(-1)?.to];
+  const marks = (changes.data?.marks ?? []).filter(
+    ({ keys, time }) => keys.includes(measure.key ?? "") && time >= start && time < end,
+  );
+
   function open(runs: Selection, condition = measure.condition): void {
     set({
       ...toParameters({ ...runs, filter: withCondition(runs.filter, condition) }),
@@ -65,10 +77,16 @@ export function ChartCard({ title, definition, selection, chart, actions }: Char
           measure={measure}
           lines={lines}
           step={chart.step}
+          marks={marks}
           onOpen={({ from, to, selection: own }, line) =>
             open(line ? own : { ...selection, from, to }, line?.condition)
           }
         />
+        {marks.length > 0 && (
+          <p className={styles.marks}>
+            Dashed: {marks.map(({ time, label }) => `${label} (${formatTime(time)})`).join(" · ")}
+          </p>
+        )}
       </Section>
     </Card>
   );

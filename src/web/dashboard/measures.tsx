@@ -23,6 +23,8 @@ export interface Reading {
   name?: string;
   value: (point: Point) => number | null | undefined;
   interval?: (point: Point) => { low: number; high: number } | null | undefined;
+  /** The share of the runs that the value rests on. */
+  coverage?: (point: Point) => number | null;
   /** Where the formatted value does not say enough. */
   describe?: (point: Point) => ReactNode;
   /** Narrows the runs that a click on it opens. */
@@ -34,6 +36,8 @@ export interface Measure {
   shape: "bars" | "lines";
   format: (value: number | null | undefined) => string;
   readings: Reading[];
+  /** For a score: its key, whose changes are marked. */
+  key?: string;
   /** Narrows the runs that a click opens. */
   condition?: string;
 }
@@ -107,6 +111,7 @@ function scoreMeasure(name: string, { series }: Chart): Measure {
   const summaryOf = ({ scores }: Point): Point["scores"][number] | undefined =>
     scores.find((summary) => summary.name === name);
   const totals = series.flatMap(({ total }) => summaryOf(total) ?? []);
+  const key = totals[0]?.key ?? name;
   const labels = distinct(
     totals
       .flatMap(({ labels }) => labels)
@@ -119,7 +124,6 @@ function scoreMeasure(name: string, { series }: Chart): Measure {
         (sum, { label, count }) => sum + (wanted.includes(label) ? count : 0),
         0,
       );
-    const key = totals[0]?.key ?? name;
     const readings: Reading[] = labels.slice(0, mostLabels - 1).map((label) => ({
       name: label,
       condition: hasScore(key, "eq", label),
@@ -127,12 +131,25 @@ function scoreMeasure(name: string, { series }: Chart): Measure {
     }));
     if (labels.length >= mostLabels)
       readings.push({ name: "Other labels", value: (point) => countOf(point, labels.slice(mostLabels - 1)) });
-    return { shape: "bars", format: formatCount, readings };
+    return { shape: "bars", format: formatCount, readings, key };
   }
+  const coverage = (point: Point): number | null => {
+    const scores = summaryOf(point)?.n ?? 0;
+    // More scores than runs means several reviewers to a run, and then the share is not known.
+    return point.count === 0 || scores > point.count ? null : scores / point.count;
+  };
   const mean: Reading = {
     value: (point) => summaryOf(point)?.mean,
     interval: (point) => summaryOf(point)?.interval,
-    describe: (point) => <ScoreSummary summary={summaryOf(point)} />,
+    coverage,
+    describe: (point) => (
+      <>
+        <ScoreSummary summary={summaryOf(point)} />
+        {coverage(point) !== null && (
+          <span className="muted"> · {formatPercent(coverage(point))} coverage</span>
+        )}
+      </>
+    ),
   };
-  return { shape: "lines", format: formatNumber, readings: [mean] };
+  return { shape: "lines", format: formatNumber, readings: [mean], key };
 }

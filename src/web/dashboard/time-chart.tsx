@@ -1,5 +1,16 @@
 import type { ReactNode, SyntheticEvent } from "react";
-import { Area, Bar, CartesianGrid, ComposedChart, Line as Curve, Dot, Tooltip, XAxis, YAxis } from "recharts";
+import {
+  Area,
+  Bar,
+  CartesianGrid,
+  ComposedChart,
+  Line as Curve,
+  Dot,
+  ReferenceLine,
+  Tooltip,
+  XAxis,
+  YAxis,
+} from "recharts";
 import { day } from "../../lib/time.ts";
 import { formatCount, formatTime } from "../ui/format.ts";
 import styles from "./dashboard.module.css";
@@ -12,10 +23,17 @@ export interface Line extends Reading {
   points: Point[];
 }
 
+/** A moment at which a score changed its meaning. */
+export interface Mark {
+  time: number;
+  label: string;
+}
+
 interface TimeChartProps {
   measure: Measure;
   lines: Line[];
   step: number;
+  marks: Mark[];
   /** Unless the click was on one line, it means that step of all of them. */
   onOpen: (point: Point, line?: Line) => void;
 }
@@ -24,7 +42,7 @@ const date = new Intl.DateTimeFormat("en-US", { month: "short", day: "numeric" }
 const clock = new Intl.DateTimeFormat("en-US", { hour: "2-digit", minute: "2-digit", hourCycle: "h23" });
 const axis = { tickLine: false, axisLine: false, tick: { fill: "var(--text-muted)", fontSize: 11 } };
 
-export function TimeChart({ measure, lines, step, onOpen }: TimeChartProps): ReactNode {
+export function TimeChart({ measure, lines, step, marks, onOpen }: TimeChartProps): ReactNode {
   const steps = lines[0]?.points ?? [];
   const rows = steps.map((_, index) => ({ index }));
   type Row = (typeof rows)[number];
@@ -74,6 +92,25 @@ export function TimeChart({ measure, lines, step, onOpen }: TimeChartProps): Rea
         tickFormatter={(value) => measure.format(value)}
         allowDecimals={measure.format !== formatCount}
       />
+      <YAxis hide yAxisId="coverage" domain={[0, 5]} />
+      {lines.length === 1 && lines[0]?.coverage && (
+        <Bar
+          yAxisId="coverage"
+          dataKey={({ index }: Row) => lines[0]?.coverage?.(steps[index] as Point) ?? null}
+          fill="var(--border-strong)"
+          fillOpacity={0.7}
+          maxBarSize={32}
+          isAnimationActive={false}
+        />
+      )}
+      {marks.map(({ time, label }) => (
+        <ReferenceLine
+          key={`${time} ${label}`}
+          x={steps.findLastIndex(({ from }) => from <= time)}
+          stroke="var(--text-muted)"
+          strokeDasharray="3 3"
+        />
+      ))}
       <Tooltip
         isAnimationActive={false}
         filterNull={false}

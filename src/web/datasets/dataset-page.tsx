@@ -1,9 +1,11 @@
 import { Link } from "@tanstack/react-router";
 import type { ComponentType, ReactNode } from "react";
+import { Composites } from "../evaluators/composites.tsx";
 import { Experiments } from "../experiments/experiments.tsx";
 import { change, useOperation } from "../frame/api.ts";
 import { ManageMenu } from "../frame/manage-menu.tsx";
 import { Page } from "../frame/page.tsx";
+import { RuleList } from "../rules/rule-list.tsx";
 import { pluralize } from "../ui/format.ts";
 import { QueryView } from "../ui/states.tsx";
 import { Tabs } from "../ui/tabs.tsx";
@@ -27,6 +29,12 @@ const tabs: [DatasetTab, ...DatasetTab[]] = [
     Body: Experiments,
   },
   { value: "versions", label: "Versions", Body: Versions },
+  { value: "rules", label: "Rules", Body: ({ dataset }) => <RuleList of={{ dataset: dataset.id }} /> },
+  {
+    value: "composites",
+    label: "Composites",
+    Body: ({ dataset }) => <Composites of={{ dataset: dataset.id }} />,
+  },
 ];
 
 export function DatasetPage(): ReactNode {

@@ -1,8 +1,10 @@
 import { Link } from "@tanstack/react-router";
 import { type ComponentType, lazy, type ReactNode, Suspense } from "react";
+import { Composites } from "../evaluators/composites.tsx";
 import { change, useOperation } from "../frame/api.ts";
 import { ManageMenu } from "../frame/manage-menu.tsx";
 import { Page } from "../frame/page.tsx";
+import { RuleList } from "../rules/rule-list.tsx";
 import { useAddCondition } from "../run-list/filter-bar.tsx";
 import { AddCondition } from "../run-list/filter-by.tsx";
 import { type Project, projectRoute, useSetProjectParameters } from "../run-list/parameters.ts";
@@ -29,6 +31,12 @@ const tabs: [ProjectTab, ...ProjectTab[]] = [
   { value: "threads", label: "Threads", Body: Threads },
   { value: "users", label: "Users", Body: Users },
   { value: "dashboard", label: "Dashboard", Body: Dashboard },
+  { value: "rules", label: "Rules", Body: ({ project }) => <RuleList of={{ project: project.id }} /> },
+  {
+    value: "composites",
+    label: "Composites",
+    Body: ({ project }) => <Composites of={{ project: project.id }} />,
+  },
 ];
 
 function Traces({ project }: { project: Project }): ReactNode {

@@ -22,14 +22,19 @@ export const periods = [
   { value: "30d", label: "Last 30 days", length: 30 * day },
 ];
 
-/** The runs that the URL means. A period starts when it is chosen, so that a list does not shift while it is read. */
-export function useSelection(): Selection {
-  const { projectId } = projectRoute.useParams();
-  const { q, filter, treeFilter, runs, period, from, to } = projectRoute.useSearch();
-  const periodStart = useMemo(() => {
+/** A period starts when it is chosen, so that a list does not shift while it is read. */
+export function usePeriodStart(period: string | undefined): number | undefined {
+  return useMemo(() => {
     const length = periods.find(({ value }) => value === period)?.length;
     return length && nowMicros() - length;
   }, [period]);
+}
+
+/** The runs that the URL means. */
+export function useSelection(): Selection {
+  const { projectId } = projectRoute.useParams();
+  const { q, filter, treeFilter, runs, period, from, to } = projectRoute.useSearch();
+  const periodStart = usePeriodStart(period);
   return {
     project: projectId,
     rootsOnly: runs !== "all",

@@ -3,6 +3,7 @@ import { type ReactNode, useState } from "react";
 import { distinct } from "../../lib/collections.ts";
 import { useOperation } from "../frame/api.ts";
 import { usePages } from "../frame/use-pages.ts";
+import { FilterToRule } from "../rules/filter-to-rule.tsx";
 import { Button, IconButton } from "../ui/button.tsx";
 import { Menu, MenuCheckbox } from "../ui/menu.tsx";
 import { QueryView } from "../ui/states.tsx";
@@ -68,6 +69,7 @@ export function RunList({ project }: { project: Project }): ReactNode {
         >
           Live
         </Button>
+        <FilterToRule selection={selection} />
         <SavedViews
           columns={columns.map(({ id }) => id)}
           onColumns={(ids) =>

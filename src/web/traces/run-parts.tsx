@@ -108,7 +108,7 @@ export function RunScore({
   score: { key, score, value, failed },
   named,
 }: {
-  score: Score;
+  score: Pick<Score, "key" | "score" | "value" | "failed">;
   named?: boolean;
 }): ReactNode {
   const name = named ? key : undefined;

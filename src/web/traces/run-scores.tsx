@@ -1,5 +1,6 @@
 import { Link } from "@tanstack/react-router";
 import type { ReactNode } from "react";
+import { type ComponentType, createContext, use } from "react";
 import { JsonViewer } from "../ui/json-viewer.tsx";
 import { Row, Section, Stack } from "../ui/layout.tsx";
 import { LongText } from "../ui/long-text.tsx";
@@ -14,8 +15,12 @@ const sources: Record<Score["source"], string> = {
   human: "a reviewer",
 };
 
+/** Draws what only a signed-in reader may ask about a score. A shared trace has none. */
+export const ScoreExtras = createContext<ComponentType<{ score: Score }>>(() => null);
+
 /** Each score with who gave it and why. */
 export function RunScores({ scores }: { scores: Score[] }): ReactNode {
+  const Extras = use(ScoreExtras);
   if (scores.length === 0) return null;
   return (
     <Section title="Scores">
@@ -25,6 +30,7 @@ export function RunScores({ scores }: { scores: Score[] }): ReactNode {
             <RunScore named score={score} />
             {score.score !== null && typeof score.value === "string" && <span>{score.value}</span>}
             <span className={styles.detail}>from {score.sourceName ?? sources[score.source]}</span>
+            <Extras score={score} />
             {score.evaluatorRunId && (
               <Link className={styles.detail} to="/traces/$runId" params={{ runId: score.evaluatorRunId }}>
                 Evaluator's trace →

@@ -3,11 +3,15 @@ import { Database } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { minute, nowMicros } from "../../lib/time.ts";
 import { AddToDataset } from "../datasets/add-to-dataset.tsx";
+import { ScoreOrigin } from "../evaluators/score-origin.tsx";
 import { hasStatus, type Output, useOperation } from "../frame/api.ts";
+import { RunRules } from "../rules/run-rules.tsx";
 import { Button } from "../ui/button.tsx";
 import { QueryView } from "../ui/states.tsx";
 import type { Run } from "./run.ts";
 import { RunDetail } from "./run-detail.tsx";
+import { ScoreExtras } from "./run-scores.tsx";
+import { runTabs } from "./run-tabs.tsx";
 import { TraceView } from "./trace-view.tsx";
 
 const pollMs = 2000;
@@ -54,6 +58,8 @@ export function Trace({ trace, runId, stepId, onStep }: TraceProps): ReactNode {
   );
 }
 
+const tabs = runTabs.toSpliced(1, 0, { value: "rules", label: "Rules", Body: RunRules });
+
 function Step({ run }: { run: Run }): ReactNode {
   const whole = useOperation(
     "runs.get",
@@ -68,7 +74,9 @@ function Step({ run }: { run: Run }): ReactNode {
   );
   return (
     <>
-      <RunDetail run={run} whole={whole} actions={actions} />
+      <ScoreExtras value={ScoreOrigin}>
+        <RunDetail run={run} whole={whole} actions={actions} tabs={tabs} />
+      </ScoreExtras>
       {adding && whole.data && <AddToDataset run={whole.data} onClose={() => setAdding(false)} />}
     </>
   );

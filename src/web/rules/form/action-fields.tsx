@@ -1,0 +1,63 @@
+import type { ReactNode } from "react";
+import { useOperation } from "../../frame/api.ts";
+import { Field } from "../../ui/field.tsx";
+import { Input, Select } from "../../ui/input.tsx";
+import { Section } from "../../ui/layout.tsx";
+import { FieldRow } from "../../ui/workbench.tsx";
+import type { Rule } from "../rule.ts";
+
+const references = [
+  { value: "none", label: "None" },
+  { value: "run", label: "The run's output" },
+  { value: "correction", label: "A person's correction" },
+] as const;
+
+interface ActionFieldsProps {
+  actions: Rule["actions"];
+  onChange: (actions: Rule["actions"]) => void;
+}
+
+export function ActionFields({ actions, onChange }: ActionFieldsProps): ReactNode {
+  const datasets = useOperation("datasets.list", {}).data?.datasets ?? [];
+  const { dataset } = actions;
+  return (
+    <Section
+      title="Actions"
+      description="Each fires once for a run that is in the sample. To act on failures, filter on their score."
+    >
+      <FieldRow>
+        <Field label="Add to a dataset">
+          <Select
+            options={[
+              { value: "", label: "No" },
+              ...datasets.map(({ id, name }) => ({ value: id, label: name })),
+            ]}
+            value={dataset?.dataset ?? ""}
+            onChange={(id) =>
+              onChange({ ...actions, dataset: id ? { outputs: "none", ...dataset, dataset: id } : null })
+            }
+          />
+        </Field>
+        {dataset && (
+          <>
+            <Field label="Reference output">
+              <Select
+                options={references}
+                value={dataset.outputs}
+                onChange={(outputs) => onChange({ ...actions, dataset: { ...dataset, outputs } })}
+              />
+            </Field>
+            <Field label="Split">
+              <Input
+                value={dataset.split ?? ""}
+                onChange={({ target }) =>
+                  onChange({ ...actions, dataset: { ...dataset, split: target.value || null } })
+                }
+              />
+            </Field>
+          </>
+        )}
+      </FieldRow>
+    </Section>
+  );
+}

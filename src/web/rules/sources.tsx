@@ -1,0 +1,36 @@
+import { Link } from "@tanstack/react-router";
+import type { ReactNode } from "react";
+import { useOperation } from "../frame/api.ts";
+import type { Option } from "../ui/input.tsx";
+import type { Rule } from "./rule.ts";
+
+/** Where runs come from: a project, or the experiments of a dataset. */
+export type Source = Rule["source"];
+
+/** The most recently active project first. Undefined while they load. */
+export function useSources(): Source[] | undefined {
+  const projects = useOperation("projects.list", {}).data?.projects;
+  const datasets = useOperation("datasets.list", {}).data?.datasets;
+  return (
+    projects &&
+    datasets && [
+      ...projects.map(({ id, name }): Source => ({ type: "project", id, name })),
+      ...datasets.map(({ id, name }): Source => ({ type: "dataset", id, name })),
+    ]
+  );
+}
+
+export const sourceOptions = (sources: Source[]): Option[] =>
+  sources.map(({ type, id, name }) => ({ value: id, label: type === "dataset" ? `Dataset: ${name}` : name }));
+
+export function SourceLink({ source: { type, id, name } }: { source: Source }): ReactNode {
+  return type === "project" ? (
+    <Link to="/projects/p/$projectId" params={{ projectId: id }}>
+      {name}
+    </Link>
+  ) : (
+    <Link to="/datasets/$datasetId" params={{ datasetId: id }}>
+      {name}
+    </Link>
+  );
+}

@@ -1,0 +1,209 @@
+import { getRouteApi } from "@tanstack/react-router";
+import { Download } from "lucide-react";
+import { type ReactNode, useState } from "react";
+import { millisecond, nowMicros, startOfWeek, week } from "../../lib/time.ts";
+import { change, useOperation } from "../frame/api.ts";
+import { Page } from "../frame/page.tsx";
+import { EvaluatorLink, RuleLink } from "../rules/rule-parts.tsx";
+import { SourceLink } from "../rules/sources.tsx";
+import { Badge } from "../ui/badge.tsx";
+import { Button, ButtonAnchor, ButtonLink } from "../ui/button.tsx";
+import { countColumn } from "../ui/common-columns.tsx";
+import { formatCost, formatCount, pluralize } from "../ui/format.ts";
+import { Select } from "../ui/input.tsx";
+import { Content, Fact, Facts, Section } from "../ui/layout.tsx";
+import { missing } from "../ui/missing.tsx";
+import { Notice } from "../ui/notice.tsx";
+import { QueryView } from "../ui/states.tsx";
+import { type Column, Table } from "../ui/table.tsx";
+import { CapDialog } from "./cap-dialog.tsx";
+import type { Report } from "./spend-csv.ts";
+import { spendCsv } from "./spend-csv.ts";
+
+const route = getRouteApi("/app/spend");
+
+type Totals = Report["total"];
+
+function startOfMonth(offset: number): number {
+  const now = new Date();
+  return Date.UTC(now.getUTCFullYear(), now.getUTCMonth() + offset) * millisecond;
+}
+
+const spans = [
+  { value: "", label: "This week", range: () => ({}) },
+  {
+    value: "last-week",
+    label: "Last week",
+    range: () => ({ from: startOfWeek(nowMicros()) - week, to: startOfWeek(nowMicros()) }),
+  },
+  { value: "month", label: "This month", range: () => ({ from: startOfMonth(0) }) },
+  {
+    value: "last-month",
+    label: "Last month",
+    range: () => ({ from: startOfMonth(-1), to: startOfMonth(0) }),
+  },
+  { value: "year", label: "Last 12 months", range: () => ({ from: startOfMonth(-11) }) },
+];
+
+function Spent({ totals }: { totals: Totals }): ReactNode {
+  if (totals.calls === 0) return <span className="muted">Nothing spent</span>;
+  if (totals.costUsd === null) return <Badge tone="warning">Not metered</Badge>;
+  return `${totals.unmeteredCalls > 0 ? "≥ " : ""}${formatCost(totals.costUsd)}`;
+}
+
+const totalColumns: Column<Totals>[] = [
+  countColumn("Calls", ({ calls }) => calls),
+  countColumn("Tokens in", ({ inputTokens }) => inputTokens),
+  countColumn("Tokens out", ({ outputTokens }) => outputTokens),
+  {
+    id: "cost",
+    header: "Cost",
+    width: 140,
+    align: "end",
+    cell: (totals) => <Spent totals={totals} />,
+    sortValue: ({ costUsd }) => costUsd,
+  },
+];
+
+const dayColumns: Column<Report["days"][number]>[] = [
+  { id: "date", header: "Day (UTC)", width: 130, cell: ({ date }) => date, sortValue: ({ date }) => date },
+  {
+    id: "model",
+    header: "Model",
+    width: 160,
+    grow: 1,
+    cell: ({ model }) => model ?? missing,
+    sortValue: ({ model }) => model,
+  },
+  ...totalColumns,
+];
+
+const payerColumns: Column<Report["payers"][number]>[] = [
+  {
+    id: "rule",
+    header: "Rule",
+    width: 160,
+    grow: 1,
+    cell: ({ rule, purpose }) =>
+      rule ? (
+        <RuleLink rule={rule} />
+      ) : (
+        <span className="muted">{purpose === "rule" ? "A deleted rule" : `No rule: ${purpose}`}</span>
+      ),
+  },
+  {
+    id: "evaluator",
+    header: "Evaluator",
+    width: 140,
+    grow: 1,
+    cell: ({ evaluator }) => <EvaluatorLink evaluator={evaluator} />,
+  },
+  {
+    id: "source",
+    header: "Runs from",
+    width: 140,
+    grow: 1,
+    cell: ({ source }) => (source ? <SourceLink source={source} /> : missing),
+  },
+  ...totalColumns,
+];
+
+export function SpendPage(): ReactNode {
+  const { period = "" } = route.useSearch();
+  const navigate = route.useNavigate();
+  const query = useOperation("spend.report", spans.find(({ value }) => value === period)?.range() ?? {});
+  const [capping, setCapping] = useState(false);
+  const days = query.data?.days;
+
+  const actions = (
+    <>
+      <Select
+        aria-label="Period"
+        options={spans}
+        value={period}
+        onChange={(next) => navigate({ search: { period: next } })}
+      />
+      <Button disabled={!days} onClick={() => setCapping(true)}>
+        Set the default cap
+      </Button>
+      {days && (
+        <ButtonAnchor
+          icon={Download}
+          download={`spend-${days[0]?.date}-to-${days.at(-1)?.date}.csv`}
+          href={`data:text/csv;charset=utf-8,${encodeURIComponent(spendCsv(days))}`}
+        >
+          Export CSV
+        </ButtonAnchor>
+      )}
+    </>
+  );
+
+  return (
+    <Page title="Spend" description="What Plumbline's own model calls cost" actions={actions}>
+      <QueryView query={query}>
+        {({ total, days, payers, defaultWeeklyCapUsd }) => (
+          <Content>
+            <Facts>
+              <Fact label="Spent">
+                <span className="title">
+                  <Spent totals={total} />
+                </span>
+              </Fact>
+              <Fact label="Calls">
+                <span className="title">{formatCount(total.calls)}</span>
+              </Fact>
+              <Fact label="Default weekly cap of a rule">
+                <span className="title">
+                  {defaultWeeklyCapUsd === null ? "None" : formatCost(defaultWeeklyCapUsd)}
+                </span>
+              </Fact>
+            </Facts>
+            {total.unmeteredCalls > 0 && (
+              <Notice
+                tone="warning"
+                action={
+                  <ButtonLink size="small" to="/settings">
+                    Set a price
+                  </ButtonLink>
+                }
+              >
+                The cost leaves out {pluralize(total.unmeteredCalls, "call")}: the model has no price, or
+                nothing reported its usage.
+              </Notice>
+            )}
+            {payers.length > 0 && (
+              <Section title="By rule">
+                <Table
+                  framed
+                  label="Spend by rule"
+                  rows={payers}
+                  columns={payerColumns}
+                  rowKey={(payer) => String(payers.indexOf(payer))}
+                />
+              </Section>
+            )}
+            <Section title="By day and model">
+              <Table
+                framed
+                label="Spend by day and model"
+                rows={days}
+                columns={dayColumns}
+                rowKey={({ date, model }) => `${date} ${model}`}
+                sort={{ column: "date", descending: true }}
+              />
+            </Section>
+            {capping && (
+              <CapDialog
+                title="Set the default cap"
+                hint="For each rule that has no cap of its own. Empty for none."
+                current={defaultWeeklyCapUsd}
+                onSave={(weeklyCapUsd) => change("spend.setDefaultCap", { weeklyCapUsd })}
+                onClose={() => setCapping(false)}
+              />
+            )}
+          </Content>
+        )}
+      </QueryView>
+    </Page>
+  );
+}

@@ -1,0 +1,9 @@
+import { distinct } from "../../lib/collections.ts";
+
+/** An empty box means no number, never 0. */
+export function optionalNumber(text: FormDataEntryValue | null): number | undefined {
+  return text === null || String(text).trim() === "" ? undefined : Number(text);
+}
+
+export const commaSeparated = (text: string): string[] =>
+  distinct(text.split(",").map((item) => item.trim() || null));

@@ -1,0 +1,120 @@
+import { readFileSync } from "node:fs";
+import { afterAll, expect, test } from "vitest";
+import { controlsOf, countOf, rowsOf, textOf, useBrowser } from "../support/browser.ts";
+import { startFakeProvider } from "../support/fake-provider.ts";
+import { judge, passes, watch } from "../support/rules.ts";
+import { makeRun } from "../support/runs.ts";
+import { useServer } from "../support/server.ts";
+
+const provider = await startFakeProvider();
+afterAll(() => provider.close());
+const server = useServer({ env: provider.env });
+const browser = useBrowser(server);
+
+test("a judge goes on live traffic within a budget, and every run is accounted for", async () => {
+  const fails = JSON.stringify({ reasoning: "It dodges the question.", correct: false });
+  provider.reply = ({ text }) =>
+    text.includes("No idea") ? fails : text.includes("Garbled") ? "???" : passes;
+  const run = (answer, tags = ["prod"]) => makeRun({ session_name: "shop", tags, outputs: { answer } });
+  const staged = run("A test.", ["staging"]);
+  await server.call("POST", "/runs/batch", {
+    post: [
+      staged,
+      ...Array.from({ length: 24 }, (_, index) => run(index < 3 ? "No idea." : "It left today.")),
+    ],
+  });
+  await server.client.evaluators.create({ name: "correctness", definition: judge() });
+  await server.client.datasets.create({ name: "regressions" });
+  const { id } = await server.client.projects.get({ project: "shop" });
+
+  const page = await browser.open(`/projects/p/${id}?filter=${encodeURIComponent('has(tags, "prod")')}`);
+  const { button, link, field, region } = controlsOf(page);
+  const ledger = () => textOf(region("Ledger", "group"));
+
+  await link("Filter to rule").click();
+  await field("Name").fill("live correctness");
+  await field("Evaluator").selectOption({ label: "correctness" });
+  await textOf(region("Volume and cost")).toMatch(/last week\s+24.*State a sampling rate/s);
+  await button("Turn on").click();
+  expect((await server.client.rules.list({})).rules).toEqual([]);
+
+  await field("Sampling rate (%)").fill("100");
+  await field("Weekly cap (USD)").fill("0.0001");
+  await textOf(region("Volume and cost")).toMatch(
+    /Taken each week\s+168.*Cost each week\s+\$0\.0.*more than the cap/s,
+  );
+  await button("Try on 20 past runs").click();
+  await textOf(region("Dry run")).toContain("20 scored");
+  await button("Turn on").click();
+
+  await button("Backfill").click();
+  await textOf(page.getByRole("dialog")).toMatch(/To score, about\s+24.*left under this week's cap/s);
+  await button("Start backfill").click();
+  await ledger().toMatch(/Matched\s+24.*Scored\s+0.*Capped\s+24/s);
+
+  await button("Change the cap").click();
+  await field("Weekly cap (USD)").fill("5");
+  await button("Save cap").click();
+  await button("Catch up").click();
+  await ledger().toMatch(/Matched\s+24.*Scored\s+24.*Capped\s+0/s);
+
+  await server.call("POST", "/runs/batch", { post: [run("Garbled")] });
+  await button("Failed 1").click();
+  await countOf(rowsOf(page, "Matched runs")).toBe(1);
+  await textOf(rowsOf(page, "Matched runs")).toContain("Garbled");
+  provider.reply = () => passes;
+  await button("Retry failures").click();
+  await ledger().toMatch(/Matched\s+25.*Scored\s+25.*Failed\s+0/s);
+
+  await page.goto(`/rules/new?source=${id}`);
+  await field("Name").fill("keep failures");
+  await field("Filter").fill('and(eq(feedback_key, "correct"), eq(feedback_score, 0))');
+  await field("Sampling rate (%)").fill("100");
+  await field("Past runs").selectOption({ label: "All time" });
+  await field("Add to a dataset").selectOption({ label: "regressions" });
+  await button("Turn on").click();
+  await page.getByRole("tab", { name: "Action log" }).click();
+  await countOf(rowsOf(page, "Action log")).toBe(3);
+
+  await button("Manage rule").click();
+  await page.getByRole("menuitem", { name: "Detach rule" }).click();
+  await button("Undo").click();
+  await button("Pause").click();
+  await button("Resume").waitFor();
+
+  await page.goto(`/traces/${staged.id}`);
+  await page.getByRole("tab", { name: "Rules" }).click();
+  await page.getByText('It did not match this filter: and(has(tags, "prod"), eq(is_root, true))').waitFor();
+});
+
+test("the spend page and its export tell a call without a price from a day without calls", async () => {
+  provider.reply = () => passes;
+  const { send, settled } = await watch(server, judge({ model: "openai:home-made" }));
+  await send({});
+  await settled(1);
+
+  const page = await browser.open("/spend?period=year");
+  const { button, link, field } = controlsOf(page);
+  await textOf(rowsOf(page, "Spend by day and model").filter({ hasText: "home-made" })).toContain(
+    "Not metered",
+  );
+  const [download] = await Promise.all([page.waitForEvent("download"), link("Export CSV").click()]);
+  const csv = readFileSync(await download.path(), "utf8");
+  expect(csv).toMatch(/,openai:home-made,1,\d+,\d+,,1,not metered\n/);
+  expect(csv).toMatch(/-01,,0,0,0,0\.0+,0,nothing spent\n/);
+
+  await link("Set a price").click();
+  await button("Add a price").click();
+  await field("Model").fill("home-*");
+  await field("Input").fill("1");
+  await field("Output").fill("2");
+  await button("Save price").click();
+  await textOf(rowsOf(page, "Prices")).toMatch(/home-\*\s+\$1\.00\s+\$2\.00/);
+
+  await button("Add a secret").click();
+  await field("Name").fill("ANTHROPIC_API_KEY");
+  await field("Value").fill("never-shown-again");
+  await button("Store").click();
+  await textOf(rowsOf(page, "Secrets")).toContain("ANTHROPIC_API_KEY");
+  expect(await page.content()).not.toContain("never-shown-again");
+});

@@ -1,13 +1,18 @@
+import { Slots } from "../../lib/slots.ts";
+
 const window = { least: 8, first: 128, most: 2000 };
 const batchMilliseconds = { short: 300, long: 1500 };
 
 /** How many evaluations of one rule a worker holds at once. */
 export class Lane {
+  /** Limits a judge's calls under way. */
+  readonly slots: Slots | null;
   #held = 0;
   #window: number;
 
   /** A judge holds enough to keep its calls busy. Code holds what it gets through in a moment, whatever its speed. */
   constructor(readonly calls: number | null) {
+    this.slots = calls === null ? null : new Slots(calls);
     this.#window = calls === null ? window.first : 2 * calls;
   }
 

@@ -2,7 +2,6 @@
 import { sql } from "kysely";
 import type { Services } from "../../access/context.ts";
 import type { Flag, Sql } from "../../db/tables.ts";
-import { Slots } from "../../lib/slots.ts";
 import { nowMicros } from "../../lib/time.ts";
 import { takeLease } from "../../queue/leases.ts";
 import { WorkerLoop } from "../../queue/worker-loop.ts";
@@ -12,8 +11,8 @@ import { createCommitter } from "./commit.ts";
 import { evaluateLease } from "./evaluate-lease.ts";
 import { Lane } from "./lane.ts";
 
-/** Half of a provider's limit, so that one slow judge leaves room for the others. */
-const callsPerRule = Math.floor(callsPerProvider / 2);
+/** A third of a provider's limit, so that one slow judge leaves room for the others even while it backfills. */
+const callsPerLane = Math.ceil(callsPerProvider / 3);
 
 type DueRule = Rule & { isBackfill: Flag; isJudge: Flag };
 
@@ -34,11 +33,10 @@ export function startEvaluationWorker(services: Services): WorkerLoop {
   const { db, log } = services;
   const commit = createCommitter(services);
   const lanes = new Map<string, Lane>();
-  const callSlots = new Map<number, Slots>();
 
   async function feed(loop: WorkerLoop, rule: DueRule): Promise<void> {
     const key = `${rule.serial} ${rule.isBackfill} ${rule.isJudge}`;
-    const lane = lanes.get(key) ?? new Lane(rule.isJudge ? callsPerRule : null);
+    const lane = lanes.get(key) ?? new Lane(rule.isJudge ? callsPerLane : null);
     lanes.set(key, lane);
     const room = lane.room();
     const lease =
@@ -50,8 +48,7 @@ export function startEvaluationWorker(services: Services): WorkerLoop {
         room,
       ));
     if (!lease) return;
-    const slots = rule.isJudge ? (callSlots.get(rule.serial) ?? new Slots(callsPerRule)) : null;
-    if (slots) callSlots.set(rule.serial, slots);
+    const { slots } = lane;
     const scope = { ...services, workspace: rule.workspace };
     loop.spawn(
       lane.carry(lease.rows.length, (onDone) =>

@@ -1,0 +1,143 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import fc from "fast-check";
+import { afterAll, describe, expect, test } from "vitest";
+import { statuses } from "../../src/rules/tables.ts";
+import { startFakeProvider } from "../support/fake-provider.ts";
+import { javascript, judge, passes, watch } from "../support/rules.ts";
+import { collect, makeRun } from "../support/runs.ts";
+import { databases, useServer } from "../support/server.ts";
+import { until } from "../support/until.ts";
+
+const provider = await startFakeProvider({ reply: () => passes, delayMs: 10 });
+afterAll(() => provider.close());
+
+const seen = javascript("function performEval() { return { seen: 1 }; }");
+
+describe.each(databases)("faults on %s", (database) => {
+  const server = useServer({ database, env: provider.env });
+  const restart = async (signal) => {
+    await server.stop(signal);
+    await server.start();
+  };
+  const keysByRun = async (projectName) => {
+    const runs = await collect(server.sdk.listRuns({ projectName, select: ["id", "feedback_stats"] }));
+    return new Map(
+      runs.map(({ id, feedback_stats }) => [
+        id,
+        Object.entries(feedback_stats ?? {})
+          .flatMap(([key, { n }]) => Array(n).fill(key))
+          .sort(),
+      ]),
+    );
+  };
+
+  test("after kill -9 during ingest and scoring, every acknowledged run is there with exactly one score from each rule", async () => {
+    const code = await watch(server, seen);
+    const judged = await watch(server, judge(), { project: code.project });
+    const acknowledged = [];
+    for (let round = 0; round < 3; round++) {
+      const goal = acknowledged.length + 200;
+      const keepSending = async () => {
+        for (;;) acknowledged.push(...(await code.send(...Array(10).fill({}))));
+      };
+      const senders = Promise.allSettled([keepSending(), keepSending()]);
+      const calls = provider.requests.length;
+      await until(() => acknowledged.length >= goal && provider.requests.length > calls);
+      await server.stop("SIGKILL");
+      await senders;
+      await server.start();
+    }
+    const { count } = await server.client.runs.stats({ project: code.project });
+    for (const watched of [code, judged])
+      expect(await watched.settled(count)).toMatchObject({ matched: count, scored: count });
+    const keys = await keysByRun(code.project);
+    expect(acknowledged.filter(({ id }) => !keys.has(id))).toEqual([]);
+    expect([...keys.values()]).toEqual(Array(count).fill(["correct", "seen"]));
+  });
+
+  const step = fc.oneof(
+    {
+      weight: 6,
+      arbitrary: fc.record({ kind: fc.constantFrom("post", "duplicate", "patch"), index: fc.nat(39) }),
+    },
+    {
+      weight: 2,
+      arbitrary: fc.record({ kind: fc.constantFrom("rate", "cap", "edit", "fault"), index: fc.nat(3) }),
+    },
+    { weight: 1, arbitrary: fc.record({ kind: fc.constantFrom("backfill", "catchUp", "retry", "pause") }) },
+  );
+
+  test("the ledger balances and nothing is done twice, whatever happens", async () => {
+    const [steps] = fc.sample(fc.array(step, { minLength: 240, maxLength: 240 }), {
+      seed: databases.indexOf(database) + 1,
+      numRuns: 1,
+    });
+    const dataset = await server.sdk.createDataset("sampled");
+    const watched = await watch(server, judge(), { actions: { dataset: { dataset: dataset.id } } });
+    const { client } = server;
+    const rule = watched.rule.id;
+    const runs = Array.from({ length: 40 }, () => makeRun({ session_name: watched.project }));
+    const send = (body) => server.call("POST", "/runs/batch", body);
+    const replies = [passes, { fault: "overloaded" }, { fault: "bad-key" }, "not JSON"];
+    const actions = {
+      post: (index) => send({ post: [{ ...runs[index], end_time: null, outputs: null }] }),
+      duplicate: (index) => send({ post: [runs[index], runs[index]] }),
+      patch: (index) => send({ patch: [{ ...runs[index], tags: ["late"] }] }),
+      rate: (index) => client.rules.update({ rule, samplingRate: [1, 0.8, 0.5, 0.2][index] }),
+      cap: (index) => client.rules.update({ rule, weeklyCapUsd: index === 0 ? 0 : 100 }),
+      edit: (index) =>
+        client.evaluators.update({
+          evaluator: watched.evaluator.id,
+          definition: judge({ text: `${index}: {{answer}}` }),
+        }),
+      fault: (index) => Object.assign(provider, { reply: () => replies[index] }),
+      backfill: () => client.rules.backfill({ rule }),
+      catchUp: () => client.rules.catchUp({ rule }),
+      retry: () => client.rules.retry({ rule }),
+      pause: async () => {
+        await client.rules.update({ rule, isEnabled: false });
+        await sleep(20);
+        await client.rules.update({ rule, isEnabled: true });
+      },
+    };
+    for (const [position, { kind, index }] of steps.entries()) {
+      await actions[kind](index);
+      if (position % 80 === 40) await restart(position === 120 ? "SIGTERM" : "SIGKILL");
+      if (position % 10 > 0) continue;
+      const { evaluations } = await client.rules.evaluations({ rule, limit: 1000 });
+      expect(new Set(evaluations.map(({ runId }) => runId)).size).toBe(evaluations.length);
+      expect([...(await keysByRun(watched.project)).values()].filter(({ length }) => length > 1)).toEqual([]);
+    }
+
+    provider.reply = () => passes;
+    await send({ post: runs });
+    await until(async () => (await client.rules.trigger({ rule })) && (await watched.status()).waiting === 0);
+    const ledger = await watched.settled(runs.length);
+    const keys = await keysByRun(watched.project);
+    const behind = await Promise.all(
+      statuses.map(
+        async (status) => (await client.rules.evaluations({ rule, status, limit: 1000 })).evaluations,
+      ),
+    );
+    expect(behind.map(({ length }) => length)).toEqual(statuses.map((status) => ledger[status]));
+    expect(
+      behind
+        .flat()
+        .map(({ runId }) => runId)
+        .sort(),
+    ).toEqual(runs.map(({ id }) => id).sort());
+    for (const { runId, status } of behind.flat())
+      expect(keys.get(runId), status).toEqual(status === "scored" ? ["correct"] : []);
+    expect(ledger.scored).toBeGreaterThan(0);
+
+    const sampled = behind
+      .flat()
+      .filter(({ status }) => status !== "sampledOut")
+      .map(({ runId }) => runId)
+      .sort();
+    const fired = async () =>
+      (await client.rules.actionLog({ rule, limit: 1000 })).entries.map(({ runId }) => runId).sort();
+    await expect.poll(fired, { timeout: 30_000 }).toEqual(sampled);
+    expect(await collect(server.sdk.listExamples({ datasetId: dataset.id }))).toHaveLength(sampled.length);
+  });
+});

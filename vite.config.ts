@@ -11,6 +11,8 @@ export default defineConfig({
     assetsInlineLimit: 0,
     // The first browsers with `light-dark()`, which every colour token uses.
     cssTarget: ["chrome123", "firefox120", "safari17.5"],
+    // The code editor is one library of about 560 kB, which loads only where code is edited.
+    chunkSizeWarningLimit: 600,
     reportCompressedSize: false,
   },
 });

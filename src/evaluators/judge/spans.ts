@@ -11,6 +11,7 @@ import { ensureProject } from "../../runs/projects/projects.ts";
 import { prepareUpdate, type RunUpdate } from "../../runs/run-update.ts";
 import { prepareBatch, type RunBatch } from "../../runs/storage/store.ts";
 import type { MeteredCall } from "../../spend/meter.ts";
+import { judgeProjectName } from "./project-name.ts";
 
 export interface CallRecord {
   name: string;
@@ -69,7 +70,7 @@ export function spanOfCall(
 export async function prepareSpans(
   scope: Scope,
   spans: RunUpdate[],
-  projectName = "evaluators",
+  projectName = judgeProjectName,
 ): Promise<RunBatch | null> {
   if (spans.length === 0) return null;
   const { serial } = await ensureProject(scope, { name: projectName });

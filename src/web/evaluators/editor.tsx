@@ -11,12 +11,14 @@ import { TryOut } from "./try-out.tsx";
 interface EditorProps {
   draft: Draft;
   onChange: (draft: Draft) => void;
+  /** The id of the project or dataset whose runs are shown at first. */
+  firstSource?: string;
   /** Stand in the bar at the foot. */
   children: ReactNode;
 }
 
 /** An evaluator's definition, beside a real run to try it on. */
-export function Editor({ draft, onChange, children }: EditorProps): ReactNode {
+export function Editor({ draft, onChange, firstSource, children }: EditorProps): ReactNode {
   const { definition } = draft;
   const setDefinition = (next: Draft["definition"]): void => onChange({ ...draft, definition: next });
   const variables = useVariables(definition);
@@ -33,7 +35,7 @@ export function Editor({ draft, onChange, children }: EditorProps): ReactNode {
 
   return (
     <>
-      <Workbench aside={<TryOut draft={draft} variable={active} onPoint={point} />}>
+      <Workbench aside={<TryOut firstSource={firstSource} draft={draft} variable={active} onPoint={point} />}>
         {!draft.evaluator && (
           <Field label="Name">
             <Input

@@ -63,7 +63,7 @@ function Parts({ evaluator }: { evaluator: Evaluator }): ReactNode {
       onChange={(next) => navigate({ search: { tab: next } })}
     >
       {shown === "definition" && draft && (
-        <Editor key={number} draft={draft} onChange={setEdit}>
+        <Editor firstSource={rules[0]?.source.id} key={number} draft={draft} onChange={setEdit}>
           <span className="muted">An edit reaches {pluralize(rules.length, "rule")}.</span>
           <Button variant="primary" disabled={!edit} onClick={() => setSaving(true)}>
             Review and save

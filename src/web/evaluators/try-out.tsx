@@ -12,7 +12,6 @@ import { Section } from "../ui/layout.tsx";
 import { Notice } from "../ui/notice.tsx";
 import { EmptyState, LoadingState, QueryView } from "../ui/states.tsx";
 import { useSettled } from "../ui/use-settled.ts";
-import { useStoredState } from "../ui/use-stored-state.ts";
 import type { Draft } from "./evaluator.ts";
 import { RunFields } from "./run-fields.tsx";
 import { TrialResults } from "./trial-results.tsx";
@@ -27,9 +26,14 @@ interface TryOutProps {
 }
 
 /** Real runs to point at, to fill the prompt from, and to test on. */
-export function TryOut({ draft, variable, onPoint }: TryOutProps): ReactNode {
+export function TryOut({
+  draft,
+  variable,
+  onPoint,
+  firstSource,
+}: TryOutProps & { firstSource?: string }): ReactNode {
   const sources = useSources();
-  const [chosen, setChosen] = useStoredState("evaluators.source", "");
+  const [chosen, setChosen] = useState(firstSource);
   const source = sources?.find(({ id }) => id === chosen) ?? sources?.[0];
   if (!sources) return <LoadingState />;
   if (!source)

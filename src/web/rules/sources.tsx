@@ -1,5 +1,6 @@
 import { Link } from "@tanstack/react-router";
 import type { ReactNode } from "react";
+import { judgeProjectName } from "../../evaluators/judge/project-name.ts";
 import { useOperation } from "../frame/api.ts";
 import type { Option } from "../ui/input.tsx";
 import type { Rule } from "./rule.ts";
@@ -7,16 +8,17 @@ import type { Rule } from "./rule.ts";
 /** Where runs come from: a project, or the experiments of a dataset. */
 export type Source = Rule["source"];
 
-/** The most recently active project first. Undefined while they load. */
+/** The most recently active project first, and last the judges' own, which no rule matches. Undefined while they load. */
 export function useSources(): Source[] | undefined {
   const projects = useOperation("projects.list", {}).data?.projects;
   const datasets = useOperation("datasets.list", {}).data?.datasets;
   return (
     projects &&
-    datasets && [
+    datasets &&
+    [
       ...projects.map(({ id, name }): Source => ({ type: "project", id, name })),
       ...datasets.map(({ id, name }): Source => ({ type: "dataset", id, name })),
-    ]
+    ].sort((a, b) => Number(a.name === judgeProjectName) - Number(b.name === judgeProjectName))
   );
 }
 

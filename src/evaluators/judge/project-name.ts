@@ -1,0 +1,2 @@
+/** The project that holds judges' own traces. */
+export const judgeProjectName = "evaluators";

@@ -3,6 +3,7 @@ import { Command, CommanderError } from "commander";
 import { version } from "../../package.json";
 import { messageOf } from "../lib/errors.ts";
 import { addCompareCommand } from "./compare.ts";
+import { addGateCommand } from "./gate.ts";
 import { addServeCommand } from "./serve.ts";
 import { addSignInCommand } from "./sign-in.ts";
 import { addTracesCommand } from "./traces.ts";
@@ -18,6 +19,7 @@ const program = new Command("plumbline")
 addServeCommand(program);
 addSignInCommand(program);
 addCompareCommand(program);
+addGateCommand(program);
 addTracesCommand(program);
 
 // A reader such as `head` may close the pipe before we finish.

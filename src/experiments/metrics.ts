@@ -64,7 +64,8 @@ function joinSuccessors(series: Series<Located>[]): Series<Located>[] {
   });
 }
 
-export function scoreMetrics(all: Results[], keys: ScoreKeys): Metric[] {
+/** `assumed` takes the place of every key's declared direction. */
+export function scoreMetrics(all: Results[], keys: ScoreKeys, assumed?: Direction): Metric[] {
   const located = all.flatMap(({ scores }, position) =>
     scores.map((score) => Object.assign(score, { position })),
   );
@@ -74,7 +75,7 @@ export function scoreMetrics(all: Results[], keys: ScoreKeys): Metric[] {
   );
   return series.map(({ name, key, keyVersion, source, rows }) => {
     const contract = keys.of({ key, keyVersion });
-    const [range, direction] = [rangeOf(contract), contract?.direction ?? null];
+    const [range, direction] = [rangeOf(contract), assumed ?? contract?.direction ?? null];
     const given = rows.filter(({ score }) => score !== null);
     const isPassFail =
       given.length > 0 &&

@@ -5,6 +5,7 @@ import { readScoreKeys } from "../feedback/keys.ts";
 import { reference } from "../lib/schemas.ts";
 import { compareExperiments, comparisonView, lineUp } from "./compare.ts";
 import { countPending, getExperiment, getExperiments, listExperiments } from "./experiments.ts";
+import { gateInput, gateView, runGate } from "./gate.ts";
 import { loadResults } from "./results.ts";
 import { readRows, rowQuery, rowsView } from "./rows.ts";
 import { sliceKeys } from "./slices.ts";
@@ -67,6 +68,14 @@ export const experimentOperations = {
     output: comparisonView,
     handler: async (context, { baseline, candidate, by }) =>
       compareExperiments(context, await lineUp(context, [baseline, candidate]), by),
+  }),
+
+  gate: operation({
+    summary: "Decide whether a candidate may ship. Missing scores are taken at their worst before it passes",
+    permission: "read",
+    input: gateInput,
+    output: gateView,
+    handler: runGate,
   }),
 
   sliceKeys: operation({

@@ -69,13 +69,21 @@ export async function loadResults(scope: Scope, dataset: Dataset, experiment: Ex
   const attempts = new Map(
     Array.from(all, ([exampleId, own]) => [exampleId, withoutRetried(own, repetitions)]),
   );
+  const replaced = new Set(
+    [...all].flatMap(([exampleId, own]) =>
+      own.length > repetitions
+        ? own.filter((one) => !attempts.get(exampleId)?.includes(one)).map(({ id }) => id)
+        : [],
+    ),
+  );
+  const counts = ({ runId }: { runId: string }): boolean => !replaced.has(runId);
   return {
     experiment,
     attempts,
     repetitions,
     expectedExamples: Math.max(expected, attempts.size),
-    scores: scores.rows,
-    unscored: unscored.rows,
+    scores: scores.rows.filter(counts),
+    unscored: unscored.rows.filter(counts),
   };
 }
 

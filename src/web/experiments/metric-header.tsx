@@ -72,17 +72,17 @@ export function ComparedHeader({ metric }: { metric: ComparedMetric }): ReactNod
   const format = (value: number | null): string => (value === null ? dash : formatOf(metric)(value));
   return (
     <MetricHeader metric={metric} sortsBy="change">
-      <span className={styles.inline}>
-        <span className="numeric">
-          {format(metric.baseline)} → {format(metric.candidate)}
-        </span>
-        <Verdict {...metric} />
+      <span className="numeric">
+        {format(metric.baseline)} → {format(metric.candidate)}
       </span>
-      <Difference stacked metric={metric} />
+      <Difference stacked metric={{ ...metric, dropped: 0 }} />
+      <span className={styles.inline}>
+        <Verdict {...metric} />
+        {metric.dropped > 0 && <RowFilter metric={metric} kind="missing" count={metric.dropped} />}
+      </span>
       <span className={styles.inline}>
         <RowFilter metric={metric} kind="increased" count={metric.increased} />
         <RowFilter metric={metric} kind="decreased" count={metric.decreased} />
-        {metric.dropped > 0 && <RowFilter metric={metric} kind="missing" count={metric.dropped} />}
       </span>
     </MetricHeader>
   );

@@ -49,7 +49,11 @@ function Output({ cell }: { cell: Cell | undefined }): ReactNode {
 function comparedColumns({ comparison }: Lineup): Column<ResultRow>[] {
   const resources = comparison?.resources.filter(({ key, n }) => key !== "errors" && n > 0) ?? [];
   return [...(comparison?.metrics ?? []), ...resources].map((metric) =>
-    metricColumn(metric, <ComparedHeader metric={metric} />, 236),
+    metricColumn(
+      metric,
+      <ComparedHeader metric={metric} />,
+      metric.dropped > 0 && metric.verdict === "undecided" ? 236 : 200,
+    ),
   );
 }
 
@@ -59,8 +63,8 @@ function ownColumns({ experiments: [experiment] }: Lineup): Column<ResultRow>[] 
     metricColumn(
       metric,
       <MetricHeader metric={metric} sortsBy="value">
-        <Mean stacked metric={metric} />
-        {metric.missing > 0 && metric.n > 0 && (
+        <Mean stacked metric={{ ...metric, missing: 0 }} />
+        {metric.missing > 0 && metric.labels.length === 0 && (
           <RowFilter metric={metric} kind="missing" count={metric.missing} />
         )}
       </MetricHeader>,
@@ -79,6 +83,7 @@ function ownColumns({ experiments: [experiment] }: Lineup): Column<ResultRow>[] 
       const header = (
         <MetricHeader metric={metric} sortsBy="value">
           <Median amount={amount} format={format} />
+          median
         </MetricHeader>
       );
       return metricColumn(metric, header, 190);

@@ -1,6 +1,6 @@
 import { ChevronDown, ChevronUp, ListTree } from "lucide-react";
 import { type ReactNode, useState } from "react";
-import { isJsonObject, stringifyJson } from "../../lib/json.ts";
+import { fieldsAsText } from "../../lib/fields-as-text.ts";
 import { formatTime } from "../../lib/time.ts";
 import { useOperation } from "../frame/api.ts";
 import { Payload } from "../payloads/payload.tsx";
@@ -93,20 +93,11 @@ export function RowPanel({ experiments, exampleId, loaded, onMove }: RowPanelPro
   );
 }
 
-/** Text stays text, so that a diff is of its words and not of its escapes. */
-function asLines(outputs: unknown): string {
-  const text = (value: unknown): string => (typeof value === "string" ? value : stringifyJson(value, 2));
-  const fields = isJsonObject(outputs) ? Object.entries(outputs) : [];
-  return fields
-    .map(([name, value]) => (fields.length === 1 ? text(value) : `${name}: ${text(value)}`))
-    .join("\n");
-}
-
 function OutputDiff(ids: { before: string; after: string }): ReactNode {
   const before = useOperation("runs.get", { id: ids.before }).data;
   const after = useOperation("runs.get", { id: ids.after }).data;
   if (!before || !after) return null;
-  const texts = { before: asLines(before.outputs), after: asLines(after.outputs) };
+  const texts = { before: fieldsAsText(before.outputs), after: fieldsAsText(after.outputs) };
   return (
     <Section title="From baseline to candidate">
       {texts.before === texts.after ? (

@@ -74,6 +74,9 @@ test("an edit of code shows its traceback, the rules that it reaches and what ch
   await textOf(region("Test")).toMatch(/1 failed.*looking.*TypeError.*performEval/s);
 
   await field("Code", "textbox").fill(code("return { short: run.outputs.answer.length < 10 };"));
+  await textOf(region("Test")).toContain("from before your last change");
+  await link("Datasets").click();
+  await button("Cancel").click();
   await button("Review and save").click();
   await button("Replay on recent runs").click();
   await textOf(region("It reaches 1 rule")).toMatch(/brevity.*1 of 2 runs changed.*rather depends/s);
@@ -151,4 +154,40 @@ test("a composite keeps its parts in view, and a chart marks a changed key", asy
   await page.goto(`/projects/p/${rule.source.id}?tab=dashboard`);
   await textOf(region("Score: style")).toMatch(/33\.3% coverage.*Now in stars/s);
   await countOf(region("Score: style").locator(".recharts-reference-line")).toBe(1);
+});
+
+test("a thread rule is made with the filter builder, and edited without losing its settings", async () => {
+  const definition = javascript("function performEval() { return true; }");
+  const { id } = await server.client.evaluators.create({ name: "resolved", definition });
+  const turn = (answer) =>
+    makeRun({ session_name: "chat", extra: { metadata: { thread_id: "one" } }, outputs: { answer } });
+  await server.call("POST", "/runs/batch", { post: [turn("Hello."), turn("Goodbye.")] });
+
+  const page = await browser.open(`/rules/new?evaluator=${id}`);
+  const { button, link, field, region } = controlsOf(page);
+  await field("Name").fill("conversations");
+  await field("Runs from").selectOption({ label: "chat" });
+  await page.getByRole("radio", { name: "Whole threads" }).click();
+  await field("Idle time (seconds)").fill("30");
+  await field("Sampling rate (%)").fill("7");
+  await field("Tree filter").fill("eq(status");
+  await region("Volume and cost").getByRole("alert").waitFor();
+  await field("Tree filter").fill("");
+  await button("Add to the tree filter").click();
+  await field("Value").fill("success");
+  await button("Add").click();
+  await textOf(region("Volume and cost")).toMatch(/last week\s+1\s/);
+  await button("Turn on").click();
+
+  await link("Edit").click();
+  expect(await field("Sampling rate (%)").inputValue()).toBe("7");
+  await field("Weekly cap (USD)").fill("2");
+  await button("Save rule").click();
+  await page.getByText("$0.00 of $2.00").waitFor();
+  expect(await server.client.rules.get({ rule: "conversations" })).toMatchObject({
+    kind: "thread",
+    idleSeconds: 30,
+    samplingRate: 0.07,
+    treeFilter: 'eq(status, "success")',
+  });
 });

@@ -70,9 +70,10 @@ test("a judge goes on live traffic within a budget, and every run is accounted f
   await field("Name").fill("keep failures");
   await field("Filter").fill('and(eq(feedback_key, "correct"), eq(feedback_score, 0))');
   await field("Sampling rate (%)").fill("100");
-  await field("Past runs").selectOption({ label: "All time" });
+  await page.getByLabel("Also take past runs").check();
   await field("Add to a dataset").selectOption({ label: "regressions" });
   await button("Turn on").click();
+  await button("Start backfill").click();
   await page.getByRole("tab", { name: "Action log" }).click();
   await countOf(rowsOf(page, "Action log")).toBe(3);
 
@@ -117,4 +118,48 @@ test("the spend page and its export tell a call without a price from a day witho
   await button("Store").click();
   await textOf(rowsOf(page, "Secrets")).toContain("ANTHROPIC_API_KEY");
   expect(await page.content()).not.toContain("never-shown-again");
+});
+
+test("a dataset's judge maps a reference, and its backfill of one experiment can be cancelled", async () => {
+  const dataset = await server.sdk.createDataset("capitals");
+  const example = await server.sdk.createExample({
+    dataset_id: dataset.id,
+    inputs: { country: "Peru" },
+    outputs: { city: "Lima" },
+  });
+  for (const projectName of ["first", "second"]) {
+    await server.sdk.createProject({ projectName, referenceDatasetId: dataset.id });
+    await server.call("POST", "/runs/batch", {
+      post: [makeRun({ session_name: projectName, reference_example_id: example.id })],
+    });
+  }
+  const { id } = await server.client.evaluators.create({ name: "same city", definition: judge() });
+  const rule = await server.client.rules.create({
+    name: "cities",
+    dataset: dataset.id,
+    evaluator: id,
+    samplingRate: 1,
+    isEnabled: false,
+  });
+
+  const page = await browser.open(`/evaluators/${id}`);
+  const { button, field, region } = controlsOf(page);
+  await field("Path of answer").click();
+  await button("reference.city").click();
+  await textOf(region("Filled prompt")).toContain("Is this right? Lima");
+  await button("Review and save").click();
+  await button("Save version").click();
+  await region("Version 2").waitFor();
+
+  await page.goto(`/datasets/${dataset.id}?tab=rules`);
+  await rowsOf(page, "Rules").getByText("cities").click();
+  await button("Backfill").click();
+  await textOf(page.getByRole("dialog")).toMatch(/Matching\s+2/);
+  await field("Experiment").selectOption({ label: "first" });
+  await textOf(page.getByRole("dialog")).toMatch(/Matching\s+1/);
+  await button("Start backfill").click();
+  await page.getByText("0 of 1 run").waitFor();
+  await button("Cancel backfill").click();
+  await button("Skipped 1").waitFor();
+  expect(await server.client.rules.status({ rule: rule.id })).toMatchObject({ matched: 1, scored: 0 });
 });

@@ -6,7 +6,7 @@ import { formatTime } from "../ui/format.ts";
 import { Card, Section } from "../ui/layout.tsx";
 import styles from "./dashboard.module.css";
 import { type Chart, type Definition, measureOf, type Point } from "./measures.tsx";
-import { type Line, TimeChart } from "./time-chart.tsx";
+import { coverageOf, type Line, TimeChart } from "./time-chart.tsx";
 
 const colours = 6;
 
@@ -47,6 +47,12 @@ export function ChartCard({ title, definition, selection, chart, actions }: Char
   const marks = (changes.data?.marks ?? []).filter(
     ({ keys, time }) => keys.includes(measure.key ?? "") && time >= start && time < end,
   );
+  const notes = [
+    ...(coverageOf(lines) ? ["Grey bars: the share of runs that have a score."] : []),
+    ...(marks.length > 0
+      ? [`Dashed: ${marks.map(({ time, label }) => `${label} (${formatTime(time)})`).join("; ")}.`]
+      : []),
+  ];
 
   function open(runs: Selection, condition = measure.condition): void {
     set({
@@ -82,11 +88,7 @@ export function ChartCard({ title, definition, selection, chart, actions }: Char
             open(line ? own : { ...selection, from, to }, line?.condition)
           }
         />
-        {marks.length > 0 && (
-          <p className={styles.marks}>
-            Dashed: {marks.map(({ time, label }) => `${label} (${formatTime(time)})`).join(" · ")}
-          </p>
-        )}
+        {notes.length > 0 && <p className={styles.marks}>{notes.join(" ")}</p>}
       </Section>
     </Card>
   );

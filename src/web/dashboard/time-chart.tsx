@@ -42,9 +42,14 @@ const date = new Intl.DateTimeFormat("en-US", { month: "short", day: "numeric" }
 const clock = new Intl.DateTimeFormat("en-US", { hour: "2-digit", minute: "2-digit", hourCycle: "h23" });
 const axis = { tickLine: false, axisLine: false, tick: { fill: "var(--text-muted)", fontSize: 11 } };
 
+/** Drawn as a strip under the axis, which has room for one line's. */
+export const coverageOf = (lines: Line[]): Line["coverage"] =>
+  lines.length === 1 ? lines[0]?.coverage : undefined;
+
 export function TimeChart({ measure, lines, step, marks, onOpen }: TimeChartProps): ReactNode {
   const steps = lines[0]?.points ?? [];
   const rows = steps.map((_, index) => ({ index }));
+  const covered = coverageOf(lines);
   type Row = (typeof rows)[number];
 
   function tickOf(index: number): string {
@@ -88,15 +93,16 @@ export function TimeChart({ measure, lines, step, marks, onOpen }: TimeChartProp
       <YAxis
         {...axis}
         width={58}
+        padding={{ bottom: covered ? 24 : 0 }}
         niceTicks="snap125"
         tickFormatter={(value) => measure.format(value)}
         allowDecimals={measure.format !== formatCount}
       />
-      <YAxis hide yAxisId="coverage" domain={[0, 5]} />
-      {lines.length === 1 && lines[0]?.coverage && (
+      <YAxis hide yAxisId="coverage" domain={[0, 9]} />
+      {covered && (
         <Bar
           yAxisId="coverage"
-          dataKey={({ index }: Row) => lines[0]?.coverage?.(steps[index] as Point) ?? null}
+          dataKey={({ index }: Row) => covered(steps[index] as Point) ?? null}
           fill="var(--border-strong)"
           fillOpacity={0.7}
           maxBarSize={32}

@@ -2,6 +2,7 @@ import { Pencil, Plus, Sigma } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { distinct } from "../../lib/collections.ts";
 import { type Output, useOperation } from "../frame/api.ts";
+import { ExperimentSelect } from "../rules/experiment-select.tsx";
 import { Button, ButtonLink } from "../ui/button.tsx";
 import { Card, Content, Fact, Facts, Section, Spacer, Toolbar } from "../ui/layout.tsx";
 import { ScoreSummary } from "../ui/score-summary.tsx";
@@ -15,10 +16,12 @@ export type Composite = Output<"composites.list">["composites"][number];
 /** A project's or a dataset's composites, each with its parts beside it. */
 export function Composites({ of }: { of: { project?: string; dataset?: string } }): ReactNode {
   const query = useOperation("composites.list", of);
+  const [experiment, setExperiment] = useState("");
+  const project = of.project ?? experiment;
   const stats = useOperation(
     "runs.stats",
-    { project: of.project ?? "", rootsOnly: false },
-    { enabled: Boolean(of.project), refresh: 10_000 },
+    { project, rootsOnly: false },
+    { enabled: project !== "", refresh: 10_000 },
   ).data;
   const declared = useOperation("scoreKeys.list", {}).data?.keys ?? [];
   const [editing, setEditing] = useState<Composite | "new">();
@@ -72,6 +75,14 @@ export function Composites({ of }: { of: { project?: string; dataset?: string } 
           A composite combines scores into one. A run that lacks a part gets none.
         </span>
         <Spacer />
+        {of.dataset && (
+          <ExperimentSelect
+            dataset={of.dataset}
+            none="Show an experiment's scores…"
+            value={experiment}
+            onChange={setExperiment}
+          />
+        )}
         <Button variant="primary" icon={Plus} onClick={() => setEditing("new")}>
           New composite
         </Button>

@@ -1,4 +1,5 @@
 import { type ReactNode, useState } from "react";
+import type { Rule } from "../rules/rule.ts";
 import { Field } from "../ui/field.tsx";
 import { Input } from "../ui/input.tsx";
 import { ActionBar, Workbench } from "../ui/workbench.tsx";
@@ -11,14 +12,14 @@ import { TryOut } from "./try-out.tsx";
 interface EditorProps {
   draft: Draft;
   onChange: (draft: Draft) => void;
-  /** The id of the project or dataset whose runs are shown at first. */
-  firstSource?: string;
+  /** Those that attach it. */
+  rules: Rule[];
   /** Stand in the bar at the foot. */
   children: ReactNode;
 }
 
 /** An evaluator's definition, beside a real run to try it on. */
-export function Editor({ draft, onChange, firstSource, children }: EditorProps): ReactNode {
+export function Editor({ draft, onChange, rules, children }: EditorProps): ReactNode {
   const { definition } = draft;
   const setDefinition = (next: Draft["definition"]): void => onChange({ ...draft, definition: next });
   const variables = useVariables(definition);
@@ -35,7 +36,7 @@ export function Editor({ draft, onChange, firstSource, children }: EditorProps):
 
   return (
     <>
-      <Workbench aside={<TryOut firstSource={firstSource} draft={draft} variable={active} onPoint={point} />}>
+      <Workbench aside={<TryOut rules={rules} draft={draft} variable={active} onPoint={point} />}>
         {!draft.evaluator && (
           <Field label="Name">
             <Input

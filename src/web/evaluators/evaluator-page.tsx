@@ -1,6 +1,7 @@
 import { getRouteApi, Link } from "@tanstack/react-router";
 import { type ReactNode, useState } from "react";
 import { useOperation } from "../frame/api.ts";
+import { LeaveGuard } from "../frame/leave-guard.tsx";
 import { Page } from "../frame/page.tsx";
 import { RuleList } from "../rules/rule-list.tsx";
 import { Badge } from "../ui/badge.tsx";
@@ -63,7 +64,7 @@ function Parts({ evaluator }: { evaluator: Evaluator }): ReactNode {
       onChange={(next) => navigate({ search: { tab: next } })}
     >
       {shown === "definition" && draft && (
-        <Editor firstSource={rules[0]?.source.id} key={number} draft={draft} onChange={setEdit}>
+        <Editor rules={rules} key={number} draft={draft} onChange={setEdit}>
           <span className="muted">An edit reaches {pluralize(rules.length, "rule")}.</span>
           <Button variant="primary" disabled={!edit} onClick={() => setSaving(true)}>
             Review and save
@@ -79,6 +80,7 @@ function Parts({ evaluator }: { evaluator: Evaluator }): ReactNode {
         />
       )}
       {shown === "rules" && <RuleList of={{ evaluator: id }} canAdd={Boolean(draft)} />}
+      {edit && <LeaveGuard />}
       {saving && edit && (
         <SaveEdit
           evaluator={evaluator}

@@ -25,7 +25,7 @@ const places = [
 ] as const;
 
 export function JudgeFields({ definition, onChange, children }: JudgeFieldsProps): ReactNode {
-  const { prompt, model, fewShot } = definition;
+  const { prompt, model, fewShot, parameters } = definition;
   const set = (changes: Partial<JudgeDefinition>): void => onChange({ ...definition, ...changes });
   // The prompt that is not in use, so that switching back loses nothing.
   const [other, setOther] = useState<JudgeDefinition["prompt"]>(
@@ -71,6 +71,30 @@ export function JudgeFields({ definition, onChange, children }: JudgeFieldsProps
             max={50}
             value={fewShot ?? ""}
             onChange={({ target }) => set({ fewShot: optionalNumber(target.value) })}
+          />
+        </Field>
+      </FieldRow>
+      <FieldRow>
+        <Field label="Temperature">
+          <Input
+            type="number"
+            min={0}
+            max={2}
+            step="any"
+            defaultValue={parameters?.temperature}
+            onChange={({ target }) =>
+              set({ parameters: { ...parameters, temperature: optionalNumber(target.value) } })
+            }
+          />
+        </Field>
+        <Field label="Most output tokens" hint="A cap must have room for a reply this long.">
+          <Input
+            type="number"
+            min={1}
+            defaultValue={parameters?.maxOutputTokens}
+            onChange={({ target }) =>
+              set({ parameters: { ...parameters, maxOutputTokens: optionalNumber(target.value) } })
+            }
           />
         </Field>
       </FieldRow>

@@ -2,6 +2,7 @@ import { useMutation } from "@tanstack/react-query";
 import { getRouteApi, Link, useNavigate } from "@tanstack/react-router";
 import { type ReactNode, useState } from "react";
 import { change, reportFailure } from "../frame/api.ts";
+import { LeaveGuard } from "../frame/leave-guard.tsx";
 import { Page } from "../frame/page.tsx";
 import { Button } from "../ui/button.tsx";
 import { Content, Section } from "../ui/layout.tsx";
@@ -57,10 +58,16 @@ function NewEvaluator({ start }: { start: Start }): ReactNode {
       change("evaluators.create", { ...draft, description: isBlank ? null : start.description }),
     onError: reportFailure,
     onSuccess: ({ id }) =>
-      navigate({ to: "/evaluators/$evaluatorId", params: { evaluatorId: id }, search: { tab: "rules" } }),
+      navigate({
+        to: "/evaluators/$evaluatorId",
+        params: { evaluatorId: id },
+        search: { tab: "rules" },
+        ignoreBlocker: true,
+      }),
   });
   return (
-    <Editor draft={draft} onChange={setDraft}>
+    <Editor draft={draft} onChange={setDraft} rules={[]}>
+      {draft.definition !== start.definition && <LeaveGuard />}
       <span className="muted">It scores nothing until a rule attaches it.</span>
       <Button
         variant="primary"

@@ -36,7 +36,7 @@ export function TrialResults({ results }: { results: Result[] }): ReactNode {
       {results.map(({ run, status, scores, before, reason, log, evaluatorRunId }) => (
         <Card key={run.id}>
           <Stack gap={2}>
-            <Row>
+            <Row gap={3}>
               {before && (
                 <>
                   {before.length > 0 ? <Scores scores={before} /> : <span className="muted">No score</span>}

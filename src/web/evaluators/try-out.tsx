@@ -1,22 +1,21 @@
-import { useMutation } from "@tanstack/react-query";
-import { ChevronLeft, ChevronRight, FlaskConical, Play } from "lucide-react";
+import { ChevronLeft, ChevronRight, FlaskConical } from "lucide-react";
 import { type ReactNode, useState } from "react";
-import { call, useOperation } from "../frame/api.ts";
-import { PromptMessages } from "../prompts/messages.tsx";
+import { useOperation } from "../frame/api.ts";
+import type { Rule } from "../rules/rule.ts";
 import { type Source, sourceOptions, useSources } from "../rules/sources.tsx";
-import { Button, IconButton } from "../ui/button.tsx";
-import { Failure } from "../ui/failure.tsx";
-import { formatCost, pluralize } from "../ui/format.ts";
+import { IconButton } from "../ui/button.tsx";
+import type { Option } from "../ui/input.tsx";
 import { Select } from "../ui/input.tsx";
-import { Section } from "../ui/layout.tsx";
+import { Row, Section } from "../ui/layout.tsx";
 import { Notice } from "../ui/notice.tsx";
 import { EmptyState, LoadingState, QueryView } from "../ui/states.tsx";
-import { useSettled } from "../ui/use-settled.ts";
 import type { Draft } from "./evaluator.ts";
 import { RunFields } from "./run-fields.tsx";
-import { TrialResults } from "./trial-results.tsx";
+import { FilledPrompt, Test } from "./trial.tsx";
 
 const sampleSize = 20;
+
+type Criteria = Pick<Rule, "filter" | "traceFilter" | "treeFilter"> & { kind: "run" | "thread" };
 
 interface TryOutProps {
   draft: Draft;
@@ -25,16 +24,13 @@ interface TryOutProps {
   onPoint: (path: string) => void;
 }
 
-/** Real runs to point at, to fill the prompt from, and to test on. */
-export function TryOut({
-  draft,
-  variable,
-  onPoint,
-  firstSource,
-}: TryOutProps & { firstSource?: string }): ReactNode {
+/** Real runs to point at, to fill the prompt from, and to test on. At first, those that its first rule takes. */
+export function TryOut({ rules, ...props }: TryOutProps & { rules: Rule[] }): ReactNode {
   const sources = useSources();
-  const [chosen, setChosen] = useState(firstSource);
-  const source = sources?.find(({ id }) => id === chosen) ?? sources?.[0];
+  const [chosen, setChosen] = useState<{ source?: string; subjects?: string }>({
+    source: rules[0]?.source.id,
+  });
+  const source = sources?.find(({ id }) => id === chosen.source) ?? sources?.[0];
   if (!sources) return <LoadingState />;
   if (!source)
     return (
@@ -42,36 +38,67 @@ export function TryOut({
         Send a trace, and it appears here to map and test with.
       </EmptyState>
     );
+
+  const traces = { value: "traces", label: "Traces", criteria: { kind: "run" as const } };
+  const choices: (Option & { criteria: Partial<Criteria> })[] = [
+    ...rules
+      .filter((rule) => rule.source.id === source.id && rule.kind !== "fallback")
+      .map(({ id, name, kind, filter, traceFilter, treeFilter }) => ({
+        value: id,
+        label: `What “${name}” takes`,
+        criteria: { kind: kind as Criteria["kind"], filter, traceFilter, treeFilter },
+      })),
+    traces,
+  ];
+  if (source.type === "project")
+    choices.push(
+      { value: "calls", label: "Model calls", criteria: { filter: 'eq(run_type, "llm")' } },
+      { value: "threads", label: "Whole threads", criteria: { kind: "thread" } },
+    );
+  const { value, criteria } =
+    choices.find((choice) => choice.value === chosen.subjects) ?? choices[0] ?? traces;
+
   return (
-    <Sample key={source.id} source={source} {...{ draft, variable, onPoint }}>
+    <Sample key={source.id + value} source={source} criteria={criteria} {...props}>
       <Select
         aria-label="Runs from"
         options={sourceOptions(sources)}
         value={source.id}
-        onChange={setChosen}
+        onChange={(id) => setChosen({ source: id })}
+      />
+      <Select
+        aria-label="Which runs"
+        options={choices}
+        value={value}
+        onChange={(subjects) => setChosen({ source: source.id, subjects })}
       />
     </Sample>
   );
 }
 
-function Sample({
-  source,
-  draft,
-  variable,
-  onPoint,
-  children,
-}: TryOutProps & { source: Source; children: ReactNode }): ReactNode {
-  const sample = useOperation("evaluators.sample", { [source.type]: source.id, limit: sampleSize });
-  const ids = sample.data?.runIds ?? [];
+interface SampleProps extends TryOutProps {
+  source: Source;
+  criteria: Partial<Criteria>;
+  children: ReactNode;
+}
+
+function Sample({ source, criteria, draft, variable, onPoint, children }: SampleProps): ReactNode {
+  const sample = useOperation("evaluators.sample", {
+    [source.type]: source.id,
+    ...criteria,
+    limit: sampleSize,
+  });
+  // Held, so that new traffic does not change the run that is being mapped.
+  const [held, setHeld] = useState<string[]>();
+  if (!held && sample.data?.runIds.length) setHeld(sample.data.runIds);
+  const ids = held ?? [];
   const [index, setIndex] = useState(0);
   const id = ids[index];
   const run = useOperation("runs.get", { id: id ?? "" }, { enabled: id !== undefined, keepPrevious: true });
-  const named = { ...draft, name: draft.name.trim() || undefined };
-  const test = useMutation({ mutationFn: (runs: string[]) => call("evaluators.test", { ...named, runs }) });
+  const trial = { ...draft, name: draft.name.trim() || undefined, kind: criteria.kind };
 
-  const picker = (
+  const picker = id && (
     <>
-      {children}
       <IconButton
         icon={ChevronLeft}
         label="Newer run"
@@ -79,39 +106,28 @@ function Sample({
         onClick={() => setIndex(index - 1)}
       />
       <span className="muted numeric">
-        {id ? index + 1 : 0} of {ids.length}
+        {index + 1} of {ids.length}
       </span>
       <IconButton
         icon={ChevronRight}
         label="Older run"
-        disabled={index >= ids.length - 1}
+        disabled={index === ids.length - 1}
         onClick={() => setIndex(index + 1)}
       />
-    </>
-  );
-  const tests = id && (
-    <>
-      <Button icon={Play} busy={test.isPending} onClick={() => test.mutate([id])}>
-        Test on this run
-      </Button>
-      <Button disabled={test.isPending} onClick={() => test.mutate(ids)}>
-        Test on {pluralize(ids.length, "run")}
-      </Button>
     </>
   );
 
   return (
     <>
       <Section title="A real run" actions={picker}>
+        <Row>{children}</Row>
         {variable !== undefined && id && (
           <Notice tone="accent">
             Click the field that fills <code>{variable}</code>.
           </Notice>
         )}
-        {sample.data && !id ? (
-          <p className="muted">“{source.name}” has no finished run yet. Choose another source.</p>
-        ) : (
-          <QueryView query={sample.error ? { ...sample, data: undefined } : run}>
+        {id ? (
+          <QueryView query={run}>
             {(whole) => (
               <RunFields
                 run={whole}
@@ -120,39 +136,14 @@ function Sample({
               />
             )}
           </QueryView>
+        ) : (
+          <QueryView query={sample}>
+            {() => <p className="muted">None has finished here yet. Choose others.</p>}
+          </QueryView>
         )}
       </Section>
-      {id && draft.definition.kind === "judge" && <FilledPrompt draft={named} runId={id} />}
-      {id && (
-        <Section title="Test" description="No score is stored." actions={tests}>
-          <Failure error={test.error} />
-          {test.data && <TrialResults results={test.data.results} />}
-        </Section>
-      )}
+      {id && draft.definition.kind === "judge" && <FilledPrompt trial={trial} runId={id} />}
+      {id && <Test trial={trial} runId={id} all={ids} />}
     </>
-  );
-}
-
-function FilledPrompt({ draft, runId }: { draft: Partial<Draft>; runId: string }): ReactNode {
-  const { data, error } = useOperation(
-    "evaluators.preview",
-    { ...useSettled(draft), runs: [runId] },
-    { keepPrevious: true },
-  );
-  const filled = error ? undefined : data?.prompts[0];
-  const price = filled && !filled.mappingError && (
-    <span className="muted">
-      {filled.estimatedUsd === null
-        ? data?.model
-          ? `${data.model} is unpriced`
-          : "Name a model to see the price"
-        : `About ${formatCost(filled.estimatedUsd)} a run, ${formatCost(filled.estimatedUsd * 1000)} for 1,000`}
-    </span>
-  );
-  return (
-    <Section title="Filled prompt" actions={price}>
-      <Failure tone="warning" error={error ?? filled?.mappingError} />
-      {filled && <PromptMessages messages={filled.messages} />}
-    </Section>
   );
 }

@@ -6,7 +6,7 @@ export const shortHash = (hash: string): string => hash.slice(0, 8);
 /** One setting to a line. Those that are not set are left out. */
 export function settingsText(settings: JsonObject): string {
   return Object.entries(settings)
-    .filter(([, value]) => value != null)
+    .filter(([, value]) => value != null && stringifyJson(value) !== "{}")
     .map(([name, value]) => `${name}: ${typeof value === "string" ? value : stringifyJson(value)}`)
     .join("\n");
 }

@@ -11,6 +11,7 @@ import { Checkbox, Input, Select } from "../ui/input.tsx";
 import { Fact, Facts, Row } from "../ui/layout.tsx";
 import { Notice } from "../ui/notice.tsx";
 import { FieldRow } from "../ui/workbench.tsx";
+import { ExperimentSelect } from "./experiment-select.tsx";
 import type { Rule, RuleStatus } from "./rule.ts";
 import styles from "./rules.module.css";
 
@@ -21,13 +22,14 @@ const toMicros = (local: string): number | undefined =>
   local ? new Date(local).getTime() * millisecond : undefined;
 
 export function BackfillDialog({ rule, onClose }: { rule: Rule; onClose: () => void }): ReactNode {
-  const [period, setPeriod] = useState("7d");
+  const [period, setPeriod] = useState(rule.source.type === "dataset" ? "" : "7d");
+  const [experiment, setExperiment] = useState("");
   const [times, setTimes] = useState({ From: "", To: "" });
   const [rescore, setRescore] = useState(false);
   const start = usePeriodStart(period);
   const range =
     period === "between" ? { from: toMicros(times.From), to: toMicros(times.To) } : { from: start };
-  const input = { rule: rule.id, rescore, ...range };
+  const input = { rule: rule.id, experiment: experiment || undefined, rescore, ...range };
   const { data: estimate, error } = useOperation("rules.estimateBackfill", input);
   const room = rule.capInForceUsd === null ? Infinity : Math.max(rule.capInForceUsd - rule.weekSpendUsd, 0);
 
@@ -39,6 +41,16 @@ export function BackfillDialog({ rule, onClose }: { rule: Rule; onClose: () => v
       onSubmit={() => change("rules.backfill", input)}
       onClose={onClose}
     >
+      {rule.source.type === "dataset" && (
+        <Field label="Experiment">
+          <ExperimentSelect
+            dataset={rule.source.id}
+            none="Every experiment"
+            value={experiment}
+            onChange={setExperiment}
+          />
+        </Field>
+      )}
       <Field label="Runs that started">
         <Select options={ranges} value={period} onChange={setPeriod} />
       </Field>

@@ -23,7 +23,7 @@ export const routes = [
   createRoute({
     getParentRoute: () => appRoute,
     path: "/rules/$ruleId",
-    validateSearch: searchParameters("status", "period", "tab", "run", "step"),
+    validateSearch: searchParameters("status", "period", "tab", "dialog", "run", "step"),
     component: lazyRouteComponent(() => import("./rule-page.tsx"), "RulePage"),
   }),
   createRoute({

@@ -1,5 +1,5 @@
 import { Ellipsis, Pause, Pencil, Play, Rewind, Undo2, Unlink, Zap } from "lucide-react";
-import { type ReactNode, useState } from "react";
+import type { ReactNode } from "react";
 import { change, reportFailure } from "../frame/api.ts";
 import { Button, ButtonLink, IconButton } from "../ui/button.tsx";
 import { pluralize } from "../ui/format.ts";
@@ -7,9 +7,12 @@ import { Menu, MenuItem } from "../ui/menu.tsx";
 import { toast } from "../ui/toast.tsx";
 import { BackfillDialog } from "./backfills.tsx";
 import type { Rule } from "./rule.ts";
+import { ruleRoute, useSetRuleParameters } from "./rule.ts";
 
 export function RuleControls({ rule }: { rule: Rule }): ReactNode {
-  const [backfilling, setBackfilling] = useState(false);
+  const { dialog } = ruleRoute.useSearch();
+  const set = useSetRuleParameters();
+  const show = (next?: string): void => set({ dialog: next }, { replace: true });
   const one = { rule: rule.id };
   const restore = (): unknown => change("rules.restore", one).catch(reportFailure);
 
@@ -44,7 +47,7 @@ export function RuleControls({ rule }: { rule: Rule }): ReactNode {
       >
         {rule.isEnabled ? "Pause" : "Resume"}
       </Button>
-      <Button icon={Rewind} onClick={() => setBackfilling(true)}>
+      <Button icon={Rewind} onClick={() => show("backfill")}>
         Backfill
       </Button>
       <ButtonLink icon={Pencil} to="/rules/$ruleId/edit" params={{ ruleId: rule.id }}>
@@ -58,7 +61,7 @@ export function RuleControls({ rule }: { rule: Rule }): ReactNode {
           Detach rule
         </MenuItem>
       </Menu>
-      {backfilling && <BackfillDialog rule={rule} onClose={() => setBackfilling(false)} />}
+      {dialog === "backfill" && <BackfillDialog rule={rule} onClose={() => show()} />}
     </>
   );
 }

@@ -20,7 +20,7 @@ const columns: Column<Listed>[] = [
   {
     id: "name",
     header: "Name",
-    width: 150,
+    width: 130,
     grow: 2,
     cell: ({ name }) => <strong>{name}</strong>,
     sortValue: ({ name }) => name,
@@ -52,14 +52,14 @@ const columns: Column<Listed>[] = [
     align: "end",
     cell: ({ samplingRate }) => formatPercent(samplingRate),
   },
-  countColumn("Matched", ({ ledger }) => ledger.matched),
-  countColumn("Scored", ({ ledger }) => ledger.scored),
-  countColumn("Waiting", ({ ledger }) => ledger.waiting),
-  countColumn("Failed", ({ ledger }) => ledger.failed),
+  ...(["Matched", "Scored", "Waiting", "Failed"] as const).map((label) => ({
+    ...countColumn<Listed>(label, ({ ledger }) => ledger[label.toLowerCase() as Lowercase<typeof label>]),
+    width: 80,
+  })),
   {
     id: "spend",
     header: "This week",
-    width: 150,
+    width: 170,
     align: "end",
     cell: weekSpend,
     sortValue: ({ weekSpendUsd }) => weekSpendUsd,

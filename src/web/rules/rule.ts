@@ -12,7 +12,7 @@ export type Outcome = Evaluation["status"];
 export const ruleRoute = getRouteApi("/app/rules/$ruleId");
 
 export const useSetRuleParameters = useSetParameters<
-  Partial<Record<"status" | "period" | "tab" | "run" | "step", string>>
+  Partial<Record<"status" | "period" | "tab" | "dialog" | "run" | "step", string>>
 >;
 
 /** In the ledger's order. */

@@ -73,6 +73,10 @@ export function Forecast({ rule, source, draft, cap }: ForecastProps): ReactNode
             <Fact label="Taken each week">
               <span className="title">{formatCount(weekly?.weeklyRuns)}</span>
             </Fact>
+          </Facts>
+        </Card>
+        <Card>
+          <Facts>
             <Fact label="Cost of each">
               <span className="title">{formatCost(preview?.usdPerRun)}</span>
             </Fact>

@@ -3,12 +3,11 @@ import { useNavigate } from "@tanstack/react-router";
 import type { SubmitEvent } from "react";
 import { type ReactNode, useState } from "react";
 import { change, reportFailure, useOperation } from "../../frame/api.ts";
-import { periods, usePeriodStart } from "../../run-list/parameters.ts";
 import { Button } from "../../ui/button.tsx";
 import { Field } from "../../ui/field.tsx";
 import { optionalNumber } from "../../ui/form-values.ts";
 import { formatCost } from "../../ui/format.ts";
-import { Input, Select } from "../../ui/input.tsx";
+import { Checkbox, Input, Select } from "../../ui/input.tsx";
 import { Section } from "../../ui/layout.tsx";
 import styles from "../../ui/workbench.module.css";
 import { ActionBar, FieldRow, Workbench } from "../../ui/workbench.tsx";
@@ -19,15 +18,12 @@ import { CriteriaFields } from "./criteria-fields.tsx";
 import type { RuleDraft, SetDraft } from "./draft.ts";
 import { Forecast } from "./forecast.tsx";
 
-const backfillChoices = [{ value: "none", label: "None: only what arrives from now on" }, ...periods];
-
 /** With `rule`, it edits that one. */
 export function RuleForm({ rule, initial }: { rule?: Rule; initial: RuleDraft }): ReactNode {
   const navigate = useNavigate();
   const [draft, setDraft] = useState(initial);
   const set: SetDraft = (changes) => setDraft({ ...draft, ...changes });
-  const [backfill, setBackfill] = useState("none");
-  const backfillStart = usePeriodStart(backfill) ?? 0;
+  const [backfill, setBackfill] = useState(false);
   const sources = useSources() ?? [];
   const source = rule?.source ?? sources.find(({ id }) => id === draft.source);
   const evaluators = (useOperation("evaluators.list", {}).data?.evaluators ?? []).map(({ id, name }) => ({
@@ -47,11 +43,15 @@ export function RuleForm({ rule, initial }: { rule?: Rule; initial: RuleDraft })
         weeklyCapUsd: optionalNumber(cap) ?? null,
       };
       if (rule) return change("rules.update", { ...settings, rule: rule.id });
-      const backfillFrom = backfill === "none" ? undefined : backfillStart;
-      return change("rules.create", { ...settings, [source?.type ?? "project"]: sourceId, backfillFrom });
+      return change("rules.create", { ...settings, [source?.type ?? "project"]: sourceId });
     },
     onError: reportFailure,
-    onSuccess: ({ id }) => navigate({ to: "/rules/$ruleId", params: { ruleId: id } }),
+    onSuccess: ({ id }) =>
+      navigate({
+        to: "/rules/$ruleId",
+        params: { ruleId: id },
+        search: { dialog: backfill ? "backfill" : undefined },
+      }),
   });
 
   function submit(event: SubmitEvent): void {
@@ -125,9 +125,9 @@ export function RuleForm({ rule, initial }: { rule?: Rule; initial: RuleDraft })
             </Field>
           </FieldRow>
           {!rule && (
-            <Field label="Past runs">
-              <Select options={backfillChoices} value={backfill} onChange={setBackfill} />
-            </Field>
+            <Checkbox checked={backfill} onChange={setBackfill}>
+              Also take past runs. You choose how far back next, and see the cost.
+            </Checkbox>
           )}
         </Section>
         <ActionFields actions={draft.actions} onChange={(actions) => set({ actions })} />

@@ -4,6 +4,7 @@ import { version } from "../../package.json";
 import { messageOf } from "../lib/errors.ts";
 import { addCompareCommand } from "./compare.ts";
 import { addGateCommand } from "./gate.ts";
+import { addPairwiseCommand } from "./pairwise.ts";
 import { addServeCommand } from "./serve.ts";
 import { addSignInCommand } from "./sign-in.ts";
 import { addTracesCommand } from "./traces.ts";
@@ -20,6 +21,7 @@ addServeCommand(program);
 addSignInCommand(program);
 addCompareCommand(program);
 addGateCommand(program);
+addPairwiseCommand(program);
 addTracesCommand(program);
 
 // A reader such as `head` may close the pipe before we finish.

@@ -2,6 +2,7 @@ import { z } from "zod";
 import { operation } from "../access/operation.ts";
 import { getDataset } from "../datasets/datasets.ts";
 import { readScoreKeys } from "../feedback/keys.ts";
+import { limits } from "../lib/limits.ts";
 import { reference } from "../lib/schemas.ts";
 import { compareExperiments, comparisonView, lineUp } from "./compare.ts";
 import { countPending, getExperiment, getExperiments, listExperiments } from "./experiments.ts";
@@ -49,7 +50,7 @@ export const experimentOperations = {
   pending: operation({
     summary: "How many scores of these experiments the server has still to give",
     permission: "read",
-    input: z.object({ experiments: z.array(reference).min(1).max(10) }),
+    input: z.object({ experiments: z.array(reference).min(1).max(limits.experimentsCompared) }),
     output: z.object({ pending: z.number() }),
     handler: async (context, input) => ({
       pending: await countPending(context, (await getExperiments(context, input.experiments)).experiments),
@@ -91,7 +92,7 @@ export const experimentOperations = {
   rows: operation({
     summary: "The rows of one experiment, or of several side by side",
     permission: "read",
-    input: rowQuery.extend({ experiments: z.array(reference).min(1).max(10) }),
+    input: rowQuery.extend({ experiments: z.array(reference).min(1).max(limits.experimentsCompared) }),
     output: rowsView,
     handler: async (context, input) => readRows(context, await lineUp(context, input.experiments), input),
   }),

@@ -103,6 +103,9 @@ function withoutRetried(attempts: Attempt[], repetitions: number): Attempt[] {
   return attempts.filter((attempt) => !replaced.includes(attempt));
 }
 
+export const runIdsFor = (all: Results[], exampleIds: string[]): string[] =>
+  all.flatMap(({ attempts }) => exampleIds.flatMap((id) => attempts.get(id) ?? []).map(({ id }) => id));
+
 export interface Progress {
   expectedRuns: number;
   finishedRuns: number;

@@ -13,7 +13,7 @@ import { exampleMean } from "../stats/scores.ts";
 import type { Lineup } from "./compare.ts";
 import { pinnedVersion } from "./experiments.ts";
 import type { Metric } from "./metrics.ts";
-import type { Results } from "./results.ts";
+import { type Results, runIdsFor } from "./results.ts";
 import { sliceExamples } from "./slices.ts";
 import { whyUnscored } from "./why-unscored.ts";
 
@@ -113,9 +113,7 @@ export async function readRows(
   const { db, workspace } = scope;
   const selected = await selectExamples(scope, lineup, query);
   const page = selected.slice(query.offset, query.offset + query.limit);
-  const ids = lineup.results.flatMap(({ attempts }) =>
-    page.flatMap((id) => attempts.get(id) ?? []).map(({ id }) => id),
-  );
+  const ids = runIdsFor(lineup.results, page);
   const [examples, runs] = await Promise.all([
     examplesById(db.read, workspace, page, pinnedVersion((lineup.results.at(-1) as Results).experiment)),
     loadRuns(db.read, workspace, { ids }),

@@ -21,6 +21,11 @@ export const limits = {
   filterTerms: 200,
   /** Points in one series of a chart. */
   chartPoints: 1000,
+  experimentsCompared: 10,
+  /** In one pairwise comparison: examples, times matchups, times criteria. */
+  judgedPairs: 50_000,
+  /** In an experiment that the server runs: examples times repetitions. */
+  experimentRuns: 50_000,
 } as const;
 
 export const formatMegabytes = (bytes: number): string => `${Math.ceil(bytes / megabyte)} MB`;

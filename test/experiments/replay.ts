@@ -78,3 +78,7 @@ export const declarePassFail = (server, key) =>
     feedback_config: { type: "continuous", min: 0, max: 1 },
     is_lower_score_better: false,
   });
+
+/** The two outputs that a pairwise judge is shown, in their order. */
+export const responsesIn = ({ text }) =>
+  /<response_A>\n(.*)\n<\/response_A>\n\n<response_B>\n(.*)\n<\/response_B>/s.exec(text).slice(1);

@@ -2,6 +2,7 @@ import type { SchemaWords } from "../dialect.ts";
 import { access } from "./access.ts";
 import { datasets } from "./datasets.ts";
 import { evaluators } from "./evaluators.ts";
+import { experiments } from "./experiments.ts";
 import { feedback } from "./feedback.ts";
 import { jobs } from "./jobs.ts";
 import { prompts } from "./prompts.ts";
@@ -24,4 +25,5 @@ export const migrations: Record<string, (words: SchemaWords) => string[]> = {
   prompts,
   evaluators,
   rules,
+  experiments,
 };

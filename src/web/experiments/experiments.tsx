@@ -2,6 +2,7 @@ import { useNavigate } from "@tanstack/react-router";
 import { Columns2, FlaskConical } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { distinct } from "../../lib/collections.ts";
+import { limits } from "../../lib/limits.ts";
 import type { Dataset } from "../datasets/dataset.ts";
 import { type Output, useOperation } from "../frame/api.ts";
 import { Button } from "../ui/button.tsx";
@@ -14,8 +15,6 @@ import { formatSeconds, refreshWhilePartial } from "./experiment.ts";
 import { Mean, Median, Progress } from "./parts.tsx";
 
 export type Listed = Output<"experiments.list">["experiments"][number];
-
-const mostCompared = 10;
 
 function columnsFor(experiments: Listed[]): Column<Listed>[] {
   const names = distinct(experiments.flatMap(({ metrics }) => metrics.map(({ name }) => name)));
@@ -105,8 +104,8 @@ export function Experiments({ dataset }: { dataset: Dataset }): ReactNode {
         <SelectionBar count={oldestFirst.length} onClear={() => setSelected(new Set())}>
           <Button
             icon={Columns2}
-            title={`Select 2 to ${mostCompared}. The oldest is the baseline.`}
-            disabled={oldestFirst.length < 2 || oldestFirst.length > mostCompared}
+            title={`Select 2 to ${limits.experimentsCompared}. The oldest is the baseline.`}
+            disabled={oldestFirst.length < 2 || oldestFirst.length > limits.experimentsCompared}
             onClick={() => open(oldestFirst)}
           >
             Compare

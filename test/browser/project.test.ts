@@ -128,7 +128,7 @@ describe("a project's list and charts", () => {
     const page = await browser.open("/projects/p/shop?tab=dashboard");
     await page.getByLabel("Grouping").selectOption({ label: "By metadata: plan" });
     await textOf(page.getByRole("region", { name: "Score: helpful" })).toMatch(
-      /pro\s+0.5 .* n = 2\s+free\s+–/,
+      /pro\s+0.5 .* n = 2 · 100% coverage\s+free\s+– · 0% coverage/,
     );
     await textOf(page.getByRole("region", { name: "Cost" })).toMatch(/free\s+unpriced/);
     await page

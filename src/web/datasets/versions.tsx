@@ -1,16 +1,15 @@
-import { History, Tag } from "lucide-react";
+import { History } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { formatTime as isoTime } from "../../lib/time.ts";
 import { change, type Output } from "../frame/api.ts";
 import { usePages } from "../frame/use-pages.ts";
-import { Badge } from "../ui/badge.tsx";
 import { Button } from "../ui/button.tsx";
 import { FormDialog } from "../ui/dialog.tsx";
 import { Field } from "../ui/field.tsx";
 import { Input } from "../ui/input.tsx";
-import { Row } from "../ui/layout.tsx";
 import { EmptyState, QueryView } from "../ui/states.tsx";
 import { type Column, Table } from "../ui/table.tsx";
+import { Tags } from "../ui/tags.tsx";
 import { Time } from "../ui/time.tsx";
 import { ChangesPanel } from "./changes-panel.tsx";
 import { type Dataset, datasetRoute, useSetDatasetParameters } from "./dataset.ts";
@@ -36,15 +35,7 @@ export function Versions({ dataset }: { dataset: Dataset }): ReactNode {
       header: "Tags",
       width: 200,
       grow: 1,
-      cell: ({ tags }) => (
-        <Row gap={1}>
-          {tags.map((tag) => (
-            <Badge key={tag} tone="accent" icon={Tag}>
-              {tag}
-            </Badge>
-          ))}
-        </Row>
-      ),
+      cell: ({ tags }) => <Tags tags={tags} />,
     },
     {
       id: "actions",

@@ -1,5 +1,5 @@
 import { getRouteApi, Link, useNavigate } from "@tanstack/react-router";
-import { Archive, Ellipsis, MessageSquareText, Pencil, Tag, Trash2 } from "lucide-react";
+import { Archive, Ellipsis, MessageSquareText, Pencil, Trash2 } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { change, type Output, reportFailure, useOperation } from "../frame/api.ts";
 import { Page } from "../frame/page.tsx";
@@ -9,11 +9,12 @@ import { Button, IconButton } from "../ui/button.tsx";
 import { CodeBlock } from "../ui/code-block.tsx";
 import { timeColumn, unsorted } from "../ui/common-columns.tsx";
 import { ConfirmDialog } from "../ui/dialog.tsx";
-import { Row, Section } from "../ui/layout.tsx";
+import { Section } from "../ui/layout.tsx";
 import { Menu, MenuItem } from "../ui/menu.tsx";
 import { missing } from "../ui/missing.tsx";
 import { EmptyState, QueryView } from "../ui/states.tsx";
 import { type Column, Table } from "../ui/table.tsx";
+import { Tags } from "../ui/tags.tsx";
 import { Workbench } from "../ui/workbench.tsx";
 import { CommitDetail } from "./commit-detail.tsx";
 import { CommitDialog } from "./commit-dialog.tsx";
@@ -37,15 +38,7 @@ const columns: Column<Output<"prompts.get">["commits"][number]>[] = [
     header: "Tags",
     width: 100,
     grow: 1,
-    cell: ({ tags }) => (
-      <Row gap={1}>
-        {tags.map((tag) => (
-          <Badge key={tag} tone="accent" icon={Tag}>
-            {tag}
-          </Badge>
-        ))}
-      </Row>
-    ),
+    cell: ({ tags }) => <Tags tags={tags} />,
   },
   unsorted(timeColumn("Made", ({ createdAt }) => createdAt)),
 ];

@@ -1,12 +1,13 @@
 /** Splits selected runs by a field or a metadata key, for charts and for lists of groups. */
 import { type RawBuilder, sql } from "kysely";
 import { z } from "zod";
-import { type Condition, isOneOf } from "../../db/filter-sql.ts";
+import type { Condition } from "../../db/filter-sql.ts";
 import { equals, metadataEquals } from "../../lib/filter/write.ts";
 import { name } from "../../lib/schemas.ts";
 import type { SelectionInput } from "../selection-input.ts";
 import { labelText, promptVersionKeys } from "../storage/labels.ts";
 import { totalNames } from "../tables.ts";
+import { compileComparison } from "./fields.ts";
 
 /** In the filter language, and in the table but for the last. */
 const fields = {
@@ -37,19 +38,33 @@ export function groupedRuns(where: Condition, grouping: Grouping | undefined): R
     return sql`(select ${measured}, ${groupOf(grouping)} as member_of from runs where ${where})`;
   }
   // A prompt is usually a step deep in its trace. A trace that used two versions is in both groups.
+  const versions = promptVersionKeys.map(
+    (key) => sql`
+      select * from (
+        select selected.*, ${metadataValue("step", key)} as member_of from selected cross join runs as step
+        where step.trace_id = selected.trace_id and step.workspace = selected.workspace
+      ) as steps where member_of is not null`,
+  );
+  const hasNone = compileComparison("selected", {
+    kind: "comparison",
+    operator: "eq",
+    field: fields.promptVersion,
+    values: [null],
+    position: 0,
+  });
+  // Materialized, so that the only index to join by is the trace's.
   return sql`(
     with selected as materialized (select ${measured} from runs where ${where})
-    select selected.*, used.value as member_of from selected left join (
-      select distinct selected.id, labels.value from selected cross join runs as member cross join labels
-      where member.trace_id = selected.trace_id and member.workspace = selected.workspace
-        and labels.label_set = member.metadata_set and ${isOneOf(sql`labels.key`, promptVersionKeys)}
-    ) as used on used.id = selected.id)`;
+    ${sql.join(versions, sql` union `)} union all select selected.*, null from selected where ${hasNone})`;
 }
+
+const metadataValue = (alias: string, key: string): RawBuilder<unknown> =>
+  sql`(select value from labels where label_set = ${sql.raw(alias)}.metadata_set and key = ${labelText(key)} limit 1)`;
 
 function groupOf(grouping: Grouping | undefined): RawBuilder<unknown> {
   if (!grouping) return sql`cast(null as text)`;
   if (grouping.by !== "metadata") return sql.raw(`runs.${fields[grouping.by]}`);
-  return sql`(select value from labels where label_set = runs.metadata_set and key = ${labelText(grouping.key)} limit 1)`;
+  return metadataValue("runs", grouping.key);
 }
 
 /** Null is the group of the runs without a value. */

@@ -56,29 +56,32 @@ export function tallyRunScores(handle: Sql, where: Condition): Promise<(Tally & 
   });
 }
 
-/** A run's totals include its descendants', so a run that lies below another selected run adds nothing. */
+/**
+ * A run's totals include its descendants', so those of a run below another selected run are taken off again. By key
+ * and with no join, which PostgreSQL would make quadratic whenever it expects few runs.
+ */
 function countRuns(where: Condition): RawBuilder<RunStats> {
-  const sums = totalNames.map(
-    (name) => sql`sum(${sql.ref(name)}) filter (where covered.id is null) as ${sql.ref(name)}`,
+  const columns = totalNames.map((name) => sql.ref(name));
+  const totals = sql.join(columns);
+  const sums = columns.map(
+    (total) => sql`sum(${total}) - (select coalesce(sum(${total}), 0) from covered) as ${total}`,
   );
   return sql`
-    with recursive selected as materialized (
-      select id, workspace, parent_id, is_orphan, error, start_time, end_time, first_token_time,
-        ${sql.join(totalNames.map((name) => sql.ref(name)))}
-      from runs where ${where}
-    ), lineage (id, workspace, ancestor) as (
-      select id, workspace, parent_id from selected
-      where parent_id is not null and is_orphan = 0 and coalesce(total_tokens, total_cost) is not null
+    with recursive lineage (id, workspace, ancestor, ${totals}) as (
+      select id, workspace, parent_id, ${totals} from runs
+      where ${where} and parent_id is not null and +is_orphan = 0 and coalesce(total_tokens, total_cost) is not null
       union
       select id, workspace, (
-        select parent_id from runs where runs.id = lineage.ancestor and runs.workspace = lineage.workspace and +is_orphan = 0)
-      from lineage where ancestor is not null
+        select parent_id from runs where runs.id = lineage.ancestor and runs.workspace = lineage.workspace and +is_orphan = 0
+      ), ${totals} from lineage where ancestor is not null
+    ), covered as materialized (
+      select distinct id, ${totals} from lineage
+      where (select 1 from runs where runs.id = lineage.ancestor and ${where}) is not null
     )
     select count(*) as count, count(error) as errors, count(first_token_time) as streamed,
-      min(start_time) as first_start_time, max(start_time) as last_start_time, max(end_time) as last_end_time, ${sql.join(sums)}
-    from selected left join (
-      select distinct id from lineage where ancestor in (select id from selected)
-    ) as covered on covered.id = selected.id`;
+      min(start_time) as first_start_time, max(start_time) as last_start_time, max(end_time) as last_end_time,
+      ${sql.join(sums)}
+    from runs where ${where}`;
 }
 
 export const latencyOfRun = "end_time - start_time";

@@ -99,20 +99,25 @@ export function compileEntry(alias: string, entry: Entry): Condition {
   const run = sql.raw(alias);
   return sql`exists (
     select 1 from feedback
-    where feedback.run_id = ${run}.id and feedback.workspace = ${run}.workspace
+    where feedback.run_id = ${run}.id and +feedback.workspace = ${run}.workspace
       and feedback.is_error = 0 and feedback.comparison_id is null and ${compileTest(entry.test, feedbackField)})`;
 }
 
-/** Not `exists`, which PostgreSQL may rewrite into a join that reads every matching label. */
-function hasLabel(set: RawBuilder<unknown>, test: Condition): Condition {
-  return sql`(select 1 from labels where labels.label_set = ${set} and ${test} limit 1) is not null`;
-}
+/**
+ * The value of one of a set's labels that passes. PostgreSQL could read every matching label of every set if this
+ * were an `exists`, or if the test could use an index, which `is true` prevents.
+ */
+export const labelIn = (set: RawBuilder<unknown>, test: Condition): RawBuilder<string | null> =>
+  sql`(select labels.value from labels where labels.label_set = ${set} and (${test}) is true limit 1)`;
+
+const hasLabel = (set: RawBuilder<unknown>, test: Condition): Condition =>
+  sql`${labelIn(set, test)} is not null`;
 
 /** Looks at the whole trace, in which a prompt is usually a step of its own. */
 function usesPrompt(alias: string, comparison: Comparison): Condition {
   const run = sql.raw(alias);
   const someVersion = (test: Condition): Condition => sql`(
-    select 1 from runs as step where step.trace_id = ${run}.trace_id and step.workspace = ${run}.workspace
+    select 1 from runs as step where step.trace_id = ${run}.trace_id and +step.workspace = ${run}.workspace
       and ${hasLabel(sql`step.metadata_set`, allOf([isOneOf(sql`labels.key`, promptVersionKeys), test]))}
     limit 1) is not null`;
   const named = someVersion(compareColumn(sql`labels.value`, label, comparison));

@@ -7,7 +7,7 @@ import { name } from "../../lib/schemas.ts";
 import type { SelectionInput } from "../selection-input.ts";
 import { labelText, promptVersionKeys } from "../storage/labels.ts";
 import { totalNames } from "../tables.ts";
-import { compileComparison } from "./fields.ts";
+import { compileComparison, labelIn } from "./fields.ts";
 
 /** In the filter language, and in the table but for the last. */
 const fields = {
@@ -42,7 +42,7 @@ export function groupedRuns(where: Condition, grouping: Grouping | undefined): R
     (key) => sql`
       select * from (
         select selected.*, ${metadataValue("step", key)} as member_of from selected cross join runs as step
-        where step.trace_id = selected.trace_id and step.workspace = selected.workspace
+        where step.trace_id = selected.trace_id and +step.workspace = selected.workspace
       ) as steps where member_of is not null`,
   );
   const hasNone = compileComparison("selected", {
@@ -52,14 +52,14 @@ export function groupedRuns(where: Condition, grouping: Grouping | undefined): R
     values: [null],
     position: 0,
   });
-  // Materialized, so that the only index to join by is the trace's.
+  // The plus keeps PostgreSQL from scanning the whole primary key for the workspace, once for each trace.
   return sql`(
     with selected as materialized (select ${measured} from runs where ${where})
     ${sql.join(versions, sql` union `)} union all select selected.*, null from selected where ${hasNone})`;
 }
 
 const metadataValue = (alias: string, key: string): RawBuilder<unknown> =>
-  sql`(select value from labels where label_set = ${sql.raw(alias)}.metadata_set and key = ${labelText(key)} limit 1)`;
+  labelIn(sql.raw(`${alias}.metadata_set`), sql`labels.key = ${labelText(key)}`);
 
 function groupOf(grouping: Grouping | undefined): RawBuilder<unknown> {
   if (!grouping) return sql`cast(null as text)`;

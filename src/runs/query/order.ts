@@ -20,7 +20,7 @@ export type Position = [value: string | number | null, id: string];
 export function sortValue({ by, key }: RunOrder, offTimeIndex: boolean): RawBuilder<Position[0]> {
   if (by === "score") {
     return sql`(select avg(score) from feedback
-      where run_id = runs.id and feedback.workspace = runs.workspace and key = ${key ?? ""} and comparison_id is null)`;
+      where run_id = runs.id and +feedback.workspace = runs.workspace and key = ${key ?? ""} and comparison_id is null)`;
   }
   const startTime = offTimeIndex ? "+runs.start_time" : "runs.start_time";
   const latency = "(runs.end_time - runs.start_time)";

@@ -75,7 +75,7 @@ export function compileSelection(
 
   const inTrace = (test: Condition): Condition => sql`(
     select 1 from runs as member
-    where member.trace_id = runs.trace_id and member.workspace = runs.workspace and +member.project is not null and ${test}
+    where member.trace_id = runs.trace_id and +member.workspace = runs.workspace and +member.project is not null and ${test}
     limit 1) is not null`;
   const { filter, traceFilter, treeFilter } = selection;
   if (filter) add(compileRunFilter("runs", filter, options));

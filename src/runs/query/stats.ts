@@ -44,7 +44,7 @@ export async function runStats(handle: Sql, where: Condition): Promise<RunStats>
   };
 }
 
-export const scoreOfRun: Condition = sql`feedback.run_id = runs.id and feedback.workspace = runs.workspace`;
+export const scoreOfRun: Condition = sql`feedback.run_id = runs.id and +feedback.workspace = runs.workspace`;
 
 /** The scores of the selected runs, by project. */
 export function tallyRunScores(handle: Sql, where: Condition): Promise<(Tally & { grouping: number })[]> {

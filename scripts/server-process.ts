@@ -13,7 +13,7 @@ export interface ServerProcess {
   stop(signal?: NodeJS.Signals): Promise<number | null>;
 }
 
-/** Runs the built `plumbline serve`, as the demo, the tests and the benchmark all do. */
+/** Runs the built `plumbline serve`, for the tests and the benchmark. */
 export async function spawnServer(args: string[], env: NodeJS.ProcessEnv): Promise<ServerProcess> {
   const child = spawn(process.execPath, [binary, "serve", ...args], {
     env,

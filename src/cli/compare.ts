@@ -56,7 +56,7 @@ export function comparisonRows({ metrics, resources }: Comparison): string[][] {
   ];
 }
 
-function describe(comparison: Comparison): string {
+export function describeComparison(comparison: Comparison): string {
   const { baseline, candidate, metrics, warnings } = comparison;
   const undecided = metrics
     .filter(({ slice, verdict, n }) => slice === null && verdict === "undecided" && n > 0)
@@ -93,7 +93,11 @@ export function addCompareCommand(program: Command): void {
       async (baseline: string, candidate: string, options: OutputOptions & { by?: string; wait: number }) => {
         const client = connect();
         await awaitScores(client, [baseline, candidate], options.wait);
-        print(await client.experiments.compare({ baseline, candidate, by: options.by }), options, describe);
+        print(
+          await client.experiments.compare({ baseline, candidate, by: options.by }),
+          options,
+          describeComparison,
+        );
       },
     );
 }

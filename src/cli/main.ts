@@ -3,10 +3,17 @@ import { Command, CommanderError } from "commander";
 import { version } from "../../package.json";
 import { messageOf } from "../lib/errors.ts";
 import { addCompareCommand } from "./compare.ts";
+import { addDemoCommand } from "./demo.ts";
+import { addEvaluatorsCommand } from "./evaluators.ts";
 import { addGateCommand } from "./gate.ts";
 import { addPairwiseCommand } from "./pairwise.ts";
+import { addPromptsCommand } from "./prompts.ts";
+import { addRulesCommand } from "./rules.ts";
+import { addSandboxCommand } from "./sandbox.ts";
+import { addCompositesCommand, addKeysCommand } from "./scores.ts";
 import { addServeCommand } from "./serve.ts";
 import { addSignInCommand } from "./sign-in.ts";
+import { addPricesCommand, addSecretsCommand, addSpendCommand } from "./spend.ts";
 import { addTracesCommand } from "./traces.ts";
 
 const errorExitCode = 2;
@@ -18,11 +25,21 @@ const program = new Command("plumbline")
   .exitOverride();
 
 addServeCommand(program);
+addDemoCommand(program);
 addSignInCommand(program);
 addCompareCommand(program);
 addGateCommand(program);
 addPairwiseCommand(program);
 addTracesCommand(program);
+addEvaluatorsCommand(program);
+addRulesCommand(program);
+addCompositesCommand(program);
+addKeysCommand(program);
+addPromptsCommand(program);
+addSpendCommand(program);
+addPricesCommand(program);
+addSecretsCommand(program);
+addSandboxCommand(program);
 
 // A reader such as `head` may close the pipe before we finish.
 process.stdout.on("error", () => process.exit());

@@ -2,8 +2,9 @@ import { existsSync } from "node:fs";
 import { resolve } from "node:path";
 import { type Command, InvalidArgumentError, Option } from "commander";
 import { defaultDataDirectory, keyFile } from "../lib/data-directory.ts";
+import type { RunningServer } from "../server/start.ts";
 
-interface ServeOptions {
+export interface ServeOptions {
   port: number;
   host: string;
   data: string;
@@ -11,7 +12,7 @@ interface ServeOptions {
   publicUrl?: string;
 }
 
-function parsePort(text: string): number {
+export function parsePort(text: string): number {
   if (/^\d+$/.test(text) && Number(text) < 65536) return Number(text);
   throw new InvalidArgumentError("Expected a number from 0 to 65535.");
 }
@@ -35,10 +36,14 @@ export function addServeCommand(program: Command): void {
       new Option("--database <url>", "a postgres:// URL, in place of SQLite").env("PLUMBLINE_DATABASE_URL"),
     )
     .option("--public-url <url>", "the address that users reach, for links", parsePublicUrl)
-    .action(serve);
+    .action((options: ServeOptions) => serve(options));
 }
 
-async function serve({ port, host, data, database, publicUrl }: ServeOptions): Promise<void> {
+/** Serves until it is told to stop. `onReady` runs in place of the usual greeting. */
+export async function serve(
+  { port, host, data, database, publicUrl }: ServeOptions,
+  onReady?: (server: RunningServer) => Promise<void>,
+): Promise<void> {
   if (database && !/^postgres(ql)?:\/\//.test(database)) {
     throw new Error("--database takes a postgres:// URL. To choose where SQLite keeps its file, use --data.");
   }
@@ -57,6 +62,19 @@ async function serve({ port, host, data, database, publicUrl }: ServeOptions): P
   const stopRequested = new Promise((stop) => {
     process.on("SIGINT", stop).on("SIGTERM", stop);
   });
+  try {
+    const ready = onReady ? onReady(server) : greet(server, dataDirectory, database);
+    await Promise.race([ready.then(() => stopRequested), stopRequested]);
+  } finally {
+    await server.stop();
+  }
+}
+
+async function greet(
+  server: RunningServer,
+  dataDirectory: string,
+  database: string | undefined,
+): Promise<void> {
   const lines = [
     `Plumbline is ready at ${server.url}`,
     `  Data:     ${database ? "PostgreSQL" : dataDirectory}`,
@@ -68,7 +86,4 @@ async function serve({ port, host, data, database, publicUrl }: ServeOptions): P
     lines.push(`  Sign in:  ${server.signInLink}`);
   }
   console.log(lines.join("\n"));
-
-  await stopRequested;
-  await server.stop();
 }

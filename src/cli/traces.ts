@@ -2,8 +2,8 @@ import { type Command, InvalidArgumentError } from "commander";
 import type { Client, InputOf } from "../client/client.ts";
 import { parseId } from "../lib/ids.ts";
 import { counted } from "../lib/text.ts";
-import { day, hour, minute, nowMicros, parseTime } from "../lib/time.ts";
 import { connect } from "./connection.ts";
+import { parseMoment } from "./options.ts";
 import { jsonOption, type OutputOptions, print } from "./output.ts";
 import { exportTraces, importTraces, type Query } from "./trace-files.ts";
 import { describeImport, describeRun, describeTree, listTable } from "./trace-text.ts";
@@ -14,18 +14,6 @@ interface SelectionOptions extends OutputOptions {
   treeFilter?: string;
   since?: number;
   until?: number;
-}
-
-function parseMoment(text: string): number {
-  const [, count, unit] = /^(\d{1,5})([mhd])$/.exec(text) ?? [];
-  const time = unit
-    ? nowMicros() - Number(count) * { m: minute, h: hour, d: day }[unit as "m" | "h" | "d"]
-    : parseTime(text);
-  if (time === null)
-    throw new InvalidArgumentError(
-      "Expected a time such as 2026-03-01T10:00Z, or an age such as 30m, 12h or 7d.",
-    );
-  return time;
 }
 
 function parseLimit(text: string): number {

@@ -1,4 +1,5 @@
 import type { Surface } from "../access/surface.ts";
+import { readyMadeOperations } from "../evaluators/ready-made/ready-made.ts";
 import { addToDataset } from "./actions/dataset-action.ts";
 import { continueBackfill } from "./backfill.ts";
 import { compositeOperations } from "./composites/operations.ts";
@@ -19,7 +20,7 @@ import { evaluatorTrialOperations, ruleTrialOperations } from "./trials/operatio
 export const rules = {
   operations: {
     rules: { ...ruleOperations, ...ledgerOperations, ...ruleTrialOperations },
-    evaluators: { ...evaluatorOperations, ...evaluatorTrialOperations },
+    evaluators: { ...evaluatorOperations, ...evaluatorTrialOperations, ...readyMadeOperations },
     composites: compositeOperations,
     spend: spendOperations,
     scoreKeys: keyOperations,

@@ -24,6 +24,7 @@ export interface ServerOptions extends StorageOptions {
 export interface RunningServer {
   url: string;
   /** Null when this machine does not know a valid administrator key. */
+  adminKey: string | null;
   signInLink: string | null;
   stop(): Promise<void>;
 }
@@ -44,6 +45,7 @@ export async function startServer(options: ServerOptions): Promise<RunningServer
   const admin = key && (await authenticate(db.read, { kind: "key", token: key }).catch(() => null));
   return {
     url,
+    adminKey: admin ? key : null,
     signInLink: admin ? await createSignInLink(db, admin, url) : null,
     async stop() {
       await Promise.all([drain(http), ...workers.map((worker) => worker.stop())]);

@@ -1,6 +1,8 @@
 import { getRouteApi } from "@tanstack/react-router";
 import { Download } from "lucide-react";
 import { type ReactNode, useState } from "react";
+import type { Report } from "../../client/spend-csv.ts";
+import { spendCsv } from "../../client/spend-csv.ts";
 import { millisecond, nowMicros, startOfWeek, week } from "../../lib/time.ts";
 import { change, useOperation } from "../frame/api.ts";
 import { Page } from "../frame/page.tsx";
@@ -17,8 +19,6 @@ import { Notice } from "../ui/notice.tsx";
 import { QueryView } from "../ui/states.tsx";
 import { type Column, Table } from "../ui/table.tsx";
 import { CapDialog } from "./cap-dialog.tsx";
-import type { Report } from "./spend-csv.ts";
-import { spendCsv } from "./spend-csv.ts";
 
 const route = getRouteApi("/app/spend");
 

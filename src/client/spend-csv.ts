@@ -1,7 +1,7 @@
 import { stringify } from "csv-stringify/browser/esm/sync";
-import type { Output } from "../frame/api.ts";
+import type { Client, OutputOf } from "./client.ts";
 
-export type Report = Output<"spend.report">;
+export type Report = OutputOf<Client["spend"]["report"]>;
 
 export function meteringOf({ calls, unmeteredCalls }: Report["total"]): string {
   if (calls === 0) return "nothing spent";

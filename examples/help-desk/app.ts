@@ -1,0 +1,67 @@
+/** A help desk that answers with the best-matching article. It is plain keyword search, and calls no model. */
+import type { Client } from "langsmith";
+import { traceable } from "langsmith/traceable";
+import { type Article, articles } from "./articles.ts";
+
+export type Search = "shared-words" | "weighted-stems";
+
+export interface Answer {
+  article: string | null;
+  reply: string;
+}
+
+const wordsOf = (text: string): string[] => text.toLowerCase().match(/[a-z]+/g) ?? [];
+const stemsOf = (text: string): string[] =>
+  wordsOf(text).map((word) => word.replace(/(?<=...)(l?ing|ies|ed|es|[sey])$/, ""));
+
+function relevance(search: Search, question: string, article: Article): number {
+  if (search === "shared-words")
+    return wordsOf(question).filter((word) => wordsOf(article.text).includes(word)).length;
+  // A stem that few articles have says more than one that all have.
+  const rarity = (stem: string): number =>
+    1 / articles.filter(({ text }) => stemsOf(text).includes(stem)).length ** 2;
+  const shared = stemsOf(question).filter((stem) => stem.length > 2 && stemsOf(article.text).includes(stem));
+  return shared.reduce((total, stem) => total + rarity(stem), 0);
+}
+
+export function createHelpDesk(
+  client: Client,
+  search: Search,
+  metadata: Record<string, string> = {},
+): (inputs: { question: string }) => Promise<Answer> {
+  const findArticles = traceable(
+    async ({ question }: { question: string }) =>
+      articles
+        .map((article) => ({
+          page_content: article.text,
+          type: "Document",
+          metadata: { id: article.id, relevance: relevance(search, question, article) },
+        }))
+        .filter((document) => document.metadata.relevance > 0)
+        .sort((a, b) => b.metadata.relevance - a.metadata.relevance)
+        .slice(0, 3),
+    { name: "find_articles", run_type: "retriever" },
+  );
+
+  const writeReply = traceable(
+    async ({ text }: { text: string | undefined }) => ({
+      reply: text ?? "No article covers that. A person will write to you.",
+    }),
+    { name: "write_reply", run_type: "tool" },
+  );
+
+  return traceable(
+    async ({ question }: { question: string }): Promise<Answer> => {
+      if (question.trim() === "") throw new Error("The question is empty");
+      const [best] = await findArticles({ question });
+      return { article: best?.metadata.id ?? null, ...(await writeReply({ text: best?.page_content })) };
+    },
+    {
+      name: "help_desk",
+      client,
+      project_name: "help-desk",
+      tracingEnabled: true,
+      metadata: { search, ...metadata },
+    },
+  );
+}

@@ -8,10 +8,10 @@ const provider = await startFakeProvider({ reply: () => '{"reasoning":"Plainly."
 afterAll(() => provider.close());
 const server = useServer({ env: { ...provider.env, PLUMBLINE_JUDGE_MODEL: "openai:gpt-4o-mini" } });
 
-let dataset;
+const dataset = {};
 beforeAll(async () => {
   ensureScientificPackages();
-  dataset = await server.sdk.createDataset("references");
+  Object.assign(dataset, await server.sdk.createDataset("references"));
 }, 400_000);
 
 /** Each case is `[output, reference, tools that ran]`. */

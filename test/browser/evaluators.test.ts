@@ -191,3 +191,15 @@ test("a thread rule is made with the filter builder, and edited without losing i
     treeFilter: 'eq(status, "success")',
   });
 });
+
+test("a ready-made evaluator takes the name that it is given, and keeps its score's direction", async () => {
+  const page = await browser.open("/evaluators/new");
+  const { button, field } = controlsOf(page);
+  await page.getByRole("link", { name: /^Toxicity/ }).click();
+  await field("Name").fill("rude");
+  await field("What it means").fill("It would offend a customer");
+  await button("Create evaluator").click();
+  await page.getByText("No rules yet").waitFor();
+  const { version } = await server.client.evaluators.get({ evaluator: "rude" });
+  expect(version.resolved.keys).toMatchObject([{ key: "rude", type: "boolean", direction: "lower" }]);
+});

@@ -4,12 +4,9 @@ import { formatTime as isoTime } from "../../lib/time.ts";
 import { change, type Output } from "../frame/api.ts";
 import { usePages } from "../frame/use-pages.ts";
 import { Button } from "../ui/button.tsx";
-import { FormDialog } from "../ui/dialog.tsx";
-import { Field } from "../ui/field.tsx";
-import { Input } from "../ui/input.tsx";
 import { EmptyState, QueryView } from "../ui/states.tsx";
 import { type Column, Table } from "../ui/table.tsx";
-import { Tags } from "../ui/tags.tsx";
+import { TagDialog, Tags } from "../ui/tags.tsx";
 import { Time } from "../ui/time.tsx";
 import { ChangesPanel } from "./changes-panel.tsx";
 import { type Dataset, datasetRoute, useSetDatasetParameters } from "./dataset.ts";
@@ -90,23 +87,12 @@ export function Versions({ dataset }: { dataset: Dataset }): ReactNode {
         />
       )}
       {tagging && (
-        <FormDialog
+        <TagDialog
           title="Tag this version"
           description="Experiments and the SDK can then ask for it by name. A tag that is in use moves here."
-          submitLabel="Add tag"
-          onSubmit={(form) =>
-            change("datasets.tag", {
-              dataset: dataset.id,
-              version: tagging,
-              tag: String(form.get("tag")).trim(),
-            })
-          }
+          onTag={(tag) => change("datasets.tag", { dataset: dataset.id, version: tagging, tag })}
           onClose={() => setTagging(undefined)}
-        >
-          <Field label="Tag">
-            <Input name="tag" required placeholder="prod" />
-          </Field>
-        </FormDialog>
+        />
       )}
     </>
   );

@@ -28,16 +28,24 @@ export const starterPrompt: PromptTemplate = {
   },
 };
 
-export const blanks: { id: string; name: string; description: string; definition: Draft["definition"] }[] = [
+export interface Start {
+  id: string;
+  title: string;
+  description: string;
+  needsReference?: boolean;
+  definition: Draft["definition"];
+}
+
+export const blanks: Start[] = [
   {
     id: "judge",
-    name: "Judge",
+    title: "Judge",
     description: "A model reads each run and scores it by your prompt.",
     definition: { kind: "judge", prompt: starterPrompt, mapping: {}, keys: [] },
   },
   {
     id: "code",
-    name: "Code",
+    title: "Code",
     description: "A Python or JavaScript function, run in a sandbox. It costs nothing.",
     definition: { kind: "code", language: "python", code: starterCode.python, keys: [] },
   },

@@ -5,6 +5,7 @@ import { Input } from "../ui/input.tsx";
 import { ActionBar, Workbench } from "../ui/workbench.tsx";
 import { CodeFields } from "./code-fields.tsx";
 import type { Draft } from "./evaluator.ts";
+import { renamed } from "./evaluator.ts";
 import { JudgeFields } from "./judge-fields.tsx";
 import { isUnmapped, Mapping, useVariables } from "./mapping.tsx";
 import { TryOut } from "./try-out.tsx";
@@ -42,7 +43,7 @@ export function Editor({ draft, onChange, rules, children }: EditorProps): React
             <Input
               autoFocus
               value={draft.name}
-              onChange={({ target }) => onChange({ ...draft, name: target.value })}
+              onChange={({ target }) => onChange(renamed(draft, target.value))}
             />
           </Field>
         )}

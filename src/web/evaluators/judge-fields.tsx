@@ -2,6 +2,7 @@ import { type ReactNode, useState } from "react";
 import type { JudgeDefinition } from "../../evaluators/definition.ts";
 import { MessagesEditor } from "../prompts/messages.tsx";
 import { ModelField } from "../prompts/model-field.tsx";
+import { shapeOf } from "../prompts/reply-schema.ts";
 import { SchemaBuilder } from "../prompts/schema-builder.tsx";
 import { Field } from "../ui/field.tsx";
 import { optionalNumber } from "../ui/form-values.ts";
@@ -58,7 +59,13 @@ export function JudgeFields({ definition, onChange, children }: JudgeFieldsProps
         <Section title="Scores">
           <SchemaBuilder
             schema={prompt.schema}
-            onChange={(schema) => set({ prompt: { ...prompt, schema } })}
+            onChange={(schema) =>
+              set({
+                prompt: { ...prompt, schema },
+                // Declared keys would override what the schema now says.
+                keys: shapeOf(schema) === shapeOf(prompt.schema) ? definition.keys : [],
+              })
+            }
           />
         </Section>
       )}

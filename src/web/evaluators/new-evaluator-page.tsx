@@ -1,31 +1,40 @@
 import { useMutation } from "@tanstack/react-query";
 import { getRouteApi, Link, useNavigate } from "@tanstack/react-router";
 import { type ReactNode, useState } from "react";
-import { change, reportFailure } from "../frame/api.ts";
+import { change, reportFailure, useOperation } from "../frame/api.ts";
 import { LeaveGuard } from "../frame/leave-guard.tsx";
 import { Page } from "../frame/page.tsx";
+import { Badge } from "../ui/badge.tsx";
 import { Button } from "../ui/button.tsx";
-import { Content, Section } from "../ui/layout.tsx";
-import { blanks } from "./blanks.ts";
+import { Content, Row, Section } from "../ui/layout.tsx";
+import { QueryView } from "../ui/states.tsx";
+import { blanks, type Start } from "./blanks.ts";
 import { Editor } from "./editor.tsx";
 import type { Draft } from "./evaluator.ts";
 import styles from "./evaluators.module.css";
 
 const route = getRouteApi("/app/evaluators/new");
 
-type Start = (typeof blanks)[number];
-
 export function NewEvaluatorPage(): ReactNode {
   const { start } = route.useSearch();
-  const chosen = blanks.find(({ id }) => id === start);
+  const query = useOperation("evaluators.readyMade", {});
+  const readyMade = (query.data?.templates ?? []) as Start[];
+  const chosen = [...blanks, ...readyMade].find(({ id }) => id === start);
+  const ofKind = (kind: string): Start[] => readyMade.filter(({ definition }) => definition.kind === kind);
   return (
     <Page title="New evaluator" parents={<Link to="/evaluators">Evaluators</Link>}>
       {chosen ? (
         <NewEvaluator key={chosen.id} start={chosen} />
       ) : (
-        <Content narrow>
-          <Starts title="Write your own" starts={blanks} />
-        </Content>
+        <QueryView query={query}>
+          {() => (
+            <Content narrow>
+              <Starts title="Write your own" starts={blanks} />
+              <Starts title="Ready-made judges" starts={ofKind("judge")} />
+              <Starts title="Ready-made code" starts={ofKind("code")} />
+            </Content>
+          )}
+        </QueryView>
       )}
     </Page>
   );
@@ -35,9 +44,12 @@ function Starts({ title, starts }: { title: string; starts: Start[] }): ReactNod
   return (
     <Section title={title}>
       <div className={styles.starts}>
-        {starts.map(({ id, name, description }) => (
+        {starts.map(({ id, title, description, needsReference }) => (
           <Link key={id} to="/evaluators/new" search={{ start: id }}>
-            <strong>{name}</strong>
+            <Row>
+              <strong>{title}</strong>
+              {needsReference && <Badge>Needs a reference</Badge>}
+            </Row>
             <span className="muted">{description}</span>
           </Link>
         ))}
@@ -50,7 +62,7 @@ function NewEvaluator({ start }: { start: Start }): ReactNode {
   const navigate = useNavigate();
   const isBlank = blanks.includes(start);
   const [draft, setDraft] = useState<Draft>({
-    name: isBlank ? "" : start.name,
+    name: isBlank ? "" : start.id,
     definition: start.definition,
   });
   const create = useMutation({

@@ -1,6 +1,7 @@
 import { KeyRound, Plus } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { change, type Output, useOperation } from "../frame/api.ts";
+import { scoreTypes } from "../prompts/reply-schema.ts";
 import { Button } from "../ui/button.tsx";
 import { countColumn, timeColumn } from "../ui/common-columns.tsx";
 import { FormDialog } from "../ui/dialog.tsx";
@@ -15,13 +16,6 @@ import { FieldRow } from "../ui/workbench.tsx";
 
 type Key = Output<"scoreKeys.list">["keys"][number];
 type Meaning = Key["earlier"][number];
-
-const types = [
-  { value: "boolean", label: "Pass or fail" },
-  { value: "continuous", label: "Number" },
-  { value: "categorical", label: "One of some labels" },
-  { value: "freeform", label: "Text" },
-] as const;
 
 const directions = [
   { value: "", label: "Not stated" },
@@ -39,7 +33,7 @@ const meaningColumns: Column<Meaning>[] = [
     id: "type",
     header: "Type",
     width: 140,
-    cell: ({ type }) => types.find(({ value }) => value === type)?.label,
+    cell: ({ type }) => scoreTypes.find(({ value }) => value === type)?.label,
   },
   { id: "range", header: "Range", width: 110, grow: 1, cell: (key) => rangeText(key) ?? missing },
   { id: "direction", header: "Better", width: 80, cell: ({ direction }) => direction ?? missing },
@@ -132,7 +126,7 @@ function KeyDialog({ current, onClose }: { current?: Key; onClose: () => void })
           <Input code name="key" required readOnly={Boolean(current)} defaultValue={current?.key} />
         </Field>
         <Field label="Type">
-          <Select options={types} value={type} onChange={setType} />
+          <Select options={scoreTypes} value={type} onChange={setType} />
         </Field>
         <Field label="Direction">
           <Select options={directions} value={direction} onChange={setDirection} />

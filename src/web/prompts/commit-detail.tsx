@@ -4,12 +4,10 @@ import { stringifyJson } from "../../lib/json.ts";
 import { change, type Output, reportFailure, useOperation } from "../frame/api.ts";
 import { Button } from "../ui/button.tsx";
 import { Comparison } from "../ui/comparison.tsx";
-import { FormDialog } from "../ui/dialog.tsx";
 import { Failure } from "../ui/failure.tsx";
-import { Field } from "../ui/field.tsx";
-import { Input } from "../ui/input.tsx";
 import { Fact, Facts, Row } from "../ui/layout.tsx";
 import { missing } from "../ui/missing.tsx";
+import { TagDialog } from "../ui/tags.tsx";
 import { Time } from "../ui/time.tsx";
 import { toast } from "../ui/toast.tsx";
 import { shortHash, templateText } from "./template-text.ts";
@@ -68,19 +66,12 @@ export function CommitDetail({ name, commit, commits }: CommitDetailProps): Reac
         before={before && textOf(before)}
       />
       {tagging && (
-        <FormDialog
+        <TagDialog
           title="Tag this commit"
           description="A tag that is in use moves here. Judges that follow it change from their next run."
-          submitLabel="Add tag"
-          onSubmit={(form) =>
-            change("prompts.tag", { prompt: name, version: commit.hash, tag: String(form.get("tag")).trim() })
-          }
+          onTag={(tag) => change("prompts.tag", { prompt: name, version: commit.hash, tag })}
           onClose={() => setTagging(false)}
-        >
-          <Field label="Tag">
-            <Input name="tag" required placeholder="prod" />
-          </Field>
-        </FormDialog>
+        />
       )}
     </>
   );

@@ -7,14 +7,7 @@ import { commaSeparated, optionalNumber } from "../ui/form-values.ts";
 import { Checkbox, Input, Select } from "../ui/input.tsx";
 import { Card, Row, Stack } from "../ui/layout.tsx";
 import { FieldRow } from "../ui/workbench.tsx";
-import { blankRules, type ReplyField, readFields, typeOf, writeSchema } from "./reply-schema.ts";
-
-const types = [
-  { value: "boolean", label: "Pass or fail" },
-  { value: "categorical", label: "One of some labels" },
-  { value: "continuous", label: "Number" },
-  { value: "text", label: "Text" },
-] as const;
+import { blankRules, type ReplyField, readFields, scoreTypes, typeOf, writeSchema } from "./reply-schema.ts";
 
 const isReasoning = ({ name }: ReplyField): boolean => name === "reasoning";
 
@@ -47,7 +40,7 @@ export function SchemaBuilder({ schema, onChange }: SchemaBuilderProps): ReactNo
     <Stack gap={2}>
       <Checkbox
         checked={Boolean(reasoning)}
-        onChange={(on) => set({ reasoning: on ? blank("reasoning", blankRules.text) : undefined })}
+        onChange={(on) => set({ reasoning: on ? blank("reasoning", blankRules.freeform) : undefined })}
       >
         Reasoning first, kept as each score's comment
       </Checkbox>
@@ -103,7 +96,9 @@ function FieldCard({ field, isRepeat, onChange, onRemove }: FieldCardProps): Rea
           </Field>
           <Field label="Type">
             <Select
-              options={type === "other" ? [{ value: type, label: "As in its schema" }, ...types] : types}
+              options={
+                type === "other" ? [{ value: type, label: "As in its schema" }, ...scoreTypes] : scoreTypes
+              }
               value={type}
               onChange={(next) =>
                 onChange({ ...field, rules: { ...blankRules[next], description: rules.description } })

@@ -1,6 +1,9 @@
 import { Tag } from "lucide-react";
 import type { ReactNode } from "react";
 import { Badge } from "./badge.tsx";
+import { FormDialog } from "./dialog.tsx";
+import { Field } from "./field.tsx";
+import { Input } from "./input.tsx";
 import { Row } from "./layout.tsx";
 
 /** The names that have been given to a version. */
@@ -13,5 +16,22 @@ export function Tags({ tags }: { tags: string[] }): ReactNode {
         </Badge>
       ))}
     </Row>
+  );
+}
+
+interface TagDialogProps {
+  title: string;
+  description: string;
+  onTag: (tag: string) => Promise<unknown>;
+  onClose: () => void;
+}
+
+export function TagDialog({ onTag, ...dialog }: TagDialogProps): ReactNode {
+  return (
+    <FormDialog {...dialog} submitLabel="Add tag" onSubmit={(form) => onTag(String(form.get("tag")).trim())}>
+      <Field label="Tag">
+        <Input name="tag" required placeholder="prod" />
+      </Field>
+    </FormDialog>
   );
 }

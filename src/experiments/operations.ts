@@ -6,33 +6,93 @@ import { limits } from "../lib/limits.ts";
 import { reference } from "../lib/schemas.ts";
 import { compareExperiments, comparisonView, lineUp } from "./compare.ts";
 import { countPending, getExperiment, getExperiments, listExperiments } from "./experiments.ts";
+import { failuresView, findFailures } from "./failures.ts";
 import { gateInput, gateView, runGate } from "./gate.ts";
-import { loadResults } from "./results.ts";
+import { loadResults, type Results } from "./results.ts";
 import { readRows, rowQuery, rowsView } from "./rows.ts";
+import { rerunFailed, runInput, startExperiment, targetOf } from "./runner/start.ts";
+import { parseSearch } from "./search/parse-search.ts";
+import { searchExperiments } from "./search/search.ts";
 import { sliceKeys } from "./slices.ts";
+import { listedExperiment, viewExperiments } from "./summaries/stored.ts";
 import { experimentView, summarizeExperiment } from "./summary.ts";
+import { unfinishedRuns } from "./unfinished.ts";
 
 export const experimentOperations = {
   list: operation({
-    summary: "List a dataset's experiments with their results, newest first",
+    summary: "List or search experiments with their results, newest first",
     permission: "read",
     input: z.object({
-      dataset: reference,
+      dataset: reference.optional(),
+      query: z
+        .string()
+        .default("")
+        .describe('Such as: model contains "gpt" and correct > 0.8 order by cost limit 5'),
       offset: z.int().min(0).default(0),
-      limit: z.int().min(1).max(200).default(50),
+      limit: z.int().min(1).max(10_000).default(1000),
     }),
-    output: z.object({ total: z.number(), experiments: z.array(experimentView) }),
-    async handler(context, { offset, limit, ...input }) {
-      const dataset = await getDataset(context, input.dataset);
-      const [all, keys] = await Promise.all([
-        listExperiments(context, dataset),
-        readScoreKeys(context.db.read, context.workspace),
-      ]);
-      const experiments = [];
-      for (const experiment of all.slice(offset, offset + limit))
-        experiments.push(summarizeExperiment(await loadResults(context, dataset, experiment), keys));
-      return { total: all.length, experiments };
+    output: z.object({ total: z.number(), experiments: z.array(listedExperiment) }),
+    async handler(context, { dataset, query, offset, limit }) {
+      const search = parseSearch(query);
+      const all = await listExperiments(context, dataset ? await getDataset(context, dataset) : undefined);
+      if (query.trim() === "")
+        return {
+          total: all.length,
+          experiments: await viewExperiments(context, all.slice(offset, offset + limit)),
+        };
+      const found = searchExperiments(await viewExperiments(context, all), search);
+      return { total: found.length, experiments: found.slice(offset, offset + limit) };
     },
+  }),
+
+  run: operation({
+    summary: "Run a prompt on a dataset, on the server. The dataset's rules score it",
+    permission: "write",
+    input: runInput,
+    output: z.object({ id: z.string(), name: z.string() }),
+    async handler(context, input) {
+      const { id, name } = await startExperiment(context, input);
+      return { id, name };
+    },
+  }),
+
+  unfinished: operation({
+    summary: "The examples whose runs failed or never happened",
+    permission: "read",
+    input: z.object({ experiment: reference }),
+    output: z.object({
+      examples: z.array(z.object({ exampleId: z.string(), runs: z.number() })),
+      ranOnServer: z.boolean(),
+    }),
+    async handler(context, input) {
+      const { dataset, results } = await lineUp(context, [input.experiment]);
+      const [own] = results as [Results];
+      const ranOnServer = (await targetOf(context, own.experiment)) !== null;
+      return { examples: await unfinishedRuns(context, dataset, own), ranOnServer };
+    },
+  }),
+
+  retry: operation({
+    summary: "Run again the rows that failed in an experiment that the server ran. Each replaces its failure",
+    permission: "write",
+    input: z.object({ experiment: reference }),
+    output: z.object({ queued: z.number() }),
+    handler: async (context, { experiment }) => ({
+      queued: await rerunFailed(context, await getExperiment(context, experiment)),
+    }),
+  }),
+
+  failures: operation({
+    summary: "Group an experiment's bad scores by the wording of their comments",
+    permission: "read",
+    input: z.object({
+      experiment: reference,
+      metric: z.string().optional(),
+      threshold: z.number().optional().describe("The middle of the score's range unless given"),
+    }),
+    output: failuresView,
+    handler: async (context, input) =>
+      findFailures(context, await lineUp(context, [input.experiment]), input),
   }),
 
   get: operation({
@@ -48,7 +108,7 @@ export const experimentOperations = {
   }),
 
   pending: operation({
-    summary: "How many scores of these experiments the server has still to give",
+    summary: "How many runs and scores of these experiments the server has still to give",
     permission: "read",
     input: z.object({ experiments: z.array(reference).min(1).max(limits.experimentsCompared) }),
     output: z.object({ pending: z.number() }),

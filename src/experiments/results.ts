@@ -1,4 +1,5 @@
 /** An experiment's rows and scores, without their payloads: all that statistics need. */
+
 import { sql } from "kysely";
 import type { Scope } from "../access/context.ts";
 import type { Dataset } from "../datasets/tables.ts";
@@ -8,6 +9,7 @@ import type { FeedbackRow } from "../feedback/tables.ts";
 import { groupBy } from "../lib/collections.ts";
 import type { Status } from "../rules/tables.ts";
 import { type Experiment, expectedExamples } from "./experiments.ts";
+import { readSummaryScores, type SummaryScore } from "./summaries/scores.ts";
 
 /** One run of the app on one example. */
 export interface Attempt {
@@ -42,12 +44,13 @@ export interface Results {
   /** Oldest first. */
   scores: AttemptScore[];
   unscored: Unscored[];
+  summaryScores: SummaryScore[];
 }
 
 export async function loadResults(scope: Scope, dataset: Dataset, experiment: Experiment): Promise<Results> {
   const { read } = scope.db;
   const roots = sql`runs.project = ${experiment.serial} and runs.is_root = 1`;
-  const [runs, scores, unscored, expected] = await Promise.all([
+  const [runs, scores, unscored, expected, summaries] = await Promise.all([
     sql<Attempt>`
       select id, example_id, case when error is null then 0 else 1 end as failed, end_time - start_time as latency,
         case when coalesce(unpriced_calls, 0) = 0 then total_cost end as cost
@@ -63,6 +66,7 @@ export async function loadResults(scope: Scope, dataset: Dataset, experiment: Ex
       from evaluations join rules on rules.serial = evaluations.rule join evaluators on evaluators.id = rules.evaluator_id
       where evaluations.project = ${experiment.serial} and status <> 'scored'`.execute(read),
     expectedExamples(scope, dataset, experiment),
+    readSummaryScores(scope, [experiment.id]),
   ]);
   const all = groupBy(runs.rows, ({ exampleId }) => exampleId);
   const repetitions = experiment.repetitions ?? commonestLength([...all.values()]);
@@ -84,6 +88,7 @@ export async function loadResults(scope: Scope, dataset: Dataset, experiment: Ex
     expectedExamples: Math.max(expected, attempts.size),
     scores: scores.rows.filter(counts),
     unscored: unscored.rows.filter(counts),
+    summaryScores: summaries.get(experiment.id) ?? [],
   };
 }
 

@@ -56,7 +56,7 @@ export const rowsView = z.object({
   ),
 });
 
-function findMetric({ scores, resources }: Lineup, name: string | undefined): Metric {
+export function findMetric({ scores, resources }: Lineup, name: string | undefined): Metric {
   const all = [...scores, ...resources];
   const metric = name === undefined ? all[0] : all.find((one) => one.name === name);
   if (!metric)

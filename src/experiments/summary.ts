@@ -5,11 +5,12 @@ import { scoreSources } from "../feedback/tables.ts";
 import { groupBy } from "../lib/collections.ts";
 import { micros } from "../lib/schemas.ts";
 import { summarizeMedian } from "../stats/median.ts";
-import { exampleMean, isScored } from "../stats/scores.ts";
+import { exampleMean, isScored, scaleOf } from "../stats/scores.ts";
 import { summarize } from "../stats/summarize.ts";
-import { metadataOf, pinnedVersion } from "./experiments.ts";
+import { type Experiment, metadataOf, pinnedVersion } from "./experiments.ts";
 import { type Column, type Metric, resourceMetrics, scoreMetrics } from "./metrics.ts";
 import { progressOf, type Results } from "./results.ts";
+import { type SummaryScore, summaryScoreView } from "./summaries/scores.ts";
 
 export const metricFields = z.object({
   name: z.string().describe("The key, with its source where several write it"),
@@ -21,6 +22,7 @@ export const metricFields = z.object({
 const metricSummary = metricFields.extend({
   n: z.number().describe("Examples with a score"),
   missing: z.number().describe("Examples without one, those that never ran included"),
+  range: z.object({ min: z.number(), max: z.number() }).nullable(),
   mean: z.number().nullable(),
   interval: intervalView.nullable().describe("95%"),
   bounds: intervalView.nullable().describe("Where the mean could lie if every missing score were known"),
@@ -64,6 +66,7 @@ export const experimentView = z.object({
   metrics: z.array(metricSummary),
   latencySeconds: amountSummary,
   costUsd: amountSummary.describe("Of a run. One with an unpriced call is left out"),
+  summaryScores: z.array(summaryScoreView).describe("Of the experiment as a whole"),
   gaps: z.array(gap).describe("Runs that an evaluator did not score"),
 });
 
@@ -87,6 +90,7 @@ function summarizeMetric(
   );
   return {
     ...{ name, key, source, direction, n, missing, mean, interval, bounds, reason, failedByError },
+    range: scaleOf([[...values.values()]], range).range,
     evaluatorErrors:
       scores.filter(({ isError }) => isError).length + own.filter(({ status }) => status === "failed").length,
     pending: own.filter(({ status }) => status === "waiting").length,
@@ -123,14 +127,15 @@ function gapsOf({ unscored, scores }: Results): z.output<typeof gap>[] {
   });
 }
 
-export function summarizeExperiment(results: Results, keys: ScoreKeys): ExperimentView {
-  const { experiment, repetitions } = results;
-  const { id, name, description, datasetId, createdAt } = experiment;
+type Figures = Pick<
+  ExperimentView,
+  "repetitions" | "progress" | "metrics" | "latencySeconds" | "costUsd" | "gaps"
+>;
+
+export function figuresOf(results: Results, keys: ScoreKeys): Figures {
   const [latency, cost] = resourceMetrics([results]) as [Metric, Metric];
   return {
-    ...{ id, name, description, datasetId, createdAt, repetitions },
-    datasetVersion: pinnedVersion(experiment),
-    metadata: metadataOf(experiment),
+    repetitions: results.repetitions,
     progress: progressOf(results),
     metrics: scoreMetrics([results], keys).map((metric) => summarizeMetric(metric, results)),
     latencySeconds: summarizeAmount(latency),
@@ -138,3 +143,20 @@ export function summarizeExperiment(results: Results, keys: ScoreKeys): Experime
     gaps: gapsOf(results),
   };
 }
+
+export function describeExperiment(
+  experiment: Experiment,
+  summaryScores: SummaryScore[],
+): Omit<ExperimentView, keyof Figures> {
+  const { id, name, description, datasetId, createdAt } = experiment;
+  return {
+    ...{ id, name, description, datasetId, createdAt, summaryScores },
+    datasetVersion: pinnedVersion(experiment),
+    metadata: metadataOf(experiment),
+  };
+}
+
+export const summarizeExperiment = (results: Results, keys: ScoreKeys): ExperimentView => ({
+  ...describeExperiment(results.experiment, results.summaryScores),
+  ...figuresOf(results, keys),
+});

@@ -17,7 +17,7 @@ import { readVerdict, scoreFields } from "./verdict.ts";
 export const noModel =
   "This judge names no model. Choose one, or set PLUMBLINE_JUDGE_MODEL on the server, as in openai:gpt-4o-mini.";
 
-async function resolvePrompt(
+export async function resolvePrompt(
   scope: Scope,
   prompt: JudgeDefinition["prompt"],
 ): Promise<{ template: PromptTemplate; promptId?: string; commit?: string }> {

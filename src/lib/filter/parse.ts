@@ -131,7 +131,7 @@ function toScalar(operand: Operand): Scalar {
 }
 
 /** Double quotes take JSON's escapes. Single quotes keep backslashes, so that they can hold JSON as it is. */
-function unquote(quoted: string): string {
+export function unquote(quoted: string): string {
   const text = quoted.slice(1, -1);
   if (quoted[0] === "'") return text.replace(/\\[\s\S]/g, (pair) => (pair === "\\'" ? "'" : pair));
   return text.replace(/\\(?:u[0-9a-fA-F]{4}|["\\/bfnrt])/g, (sequence) => JSON.parse(`"${sequence}"`));

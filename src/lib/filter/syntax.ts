@@ -14,15 +14,15 @@ export type Operand =
   | { type: "word" | "string" | "number"; text: string; position: number }
   | { type: "list"; operands: Operand[]; position: number };
 
-const Space = createToken({ name: "space", pattern: /\s+/, group: Lexer.SKIPPED });
+export const Space = createToken({ name: "space", pattern: /\s+/, group: Lexer.SKIPPED });
 const Word = createToken({ name: "word", pattern: /[A-Za-z_][\w.]*/ });
-const Text = createToken({ name: "string", pattern: /"(?:[^"\\]|\\[\s\S])*"|'(?:[^'\\]|\\[\s\S])*'/ });
-const Numeral = createToken({ name: "number", pattern: /[-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?/ });
-const Open = createToken({ name: "(", pattern: "(" });
-const Close = createToken({ name: ")", pattern: ")" });
+export const Text = createToken({ name: "string", pattern: /"(?:[^"\\]|\\[\s\S])*"|'(?:[^'\\]|\\[\s\S])*'/ });
+export const Numeral = createToken({ name: "number", pattern: /[-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?/ });
+export const Open = createToken({ name: "(", pattern: "(" });
+export const Close = createToken({ name: ")", pattern: ")" });
 const OpenList = createToken({ name: "[", pattern: "[" });
 const CloseList = createToken({ name: "]", pattern: "]" });
-const Comma = createToken({ name: ",", pattern: "," });
+export const Comma = createToken({ name: ",", pattern: "," });
 const vocabulary = [Space, Word, Text, Numeral, Open, Close, OpenList, CloseList, Comma];
 
 const found = (token: IToken | undefined): string =>
@@ -87,28 +87,32 @@ let parser: Parser | undefined;
 
 /** Reads nested calls, such as `and(eq(a, 1), has(b, "x"))`, without giving them a meaning. */
 export function parseCall(text: string): Call {
-  if (text.length > limits.filterLength) {
-    throw filterError(`longer than the limit of ${limits.filterLength} characters`, limits.filterLength);
-  }
   lexer ??= new Lexer(vocabulary, { positionTracking: "onlyOffset", recoveryEnabled: false });
   parser ??= new Parser();
 
-  const { tokens, errors } = lexer.tokenize(text);
-  if (errors[0]) {
-    const character = text[errors[0].offset] ?? "";
-    const problem = /["']/.test(character)
-      ? "this string is never closed"
-      : `unexpected ${character}; conditions are written as in eq(name, "chat")`;
-    throw filterError(problem, errors[0].offset);
-  }
-  checkSize(tokens);
-
-  parser.input = tokens;
+  parser.input = tokensOf(lexer, text, 'eq(name, "chat")');
   const call = parser.call();
   const [error] = parser.errors;
   if (error)
     throw filterError(error.message, error.token.tokenType === EOF ? text.length : error.token.startOffset);
   return call;
+}
+
+/** Within the limits on filters. An error shows `example`. */
+export function tokensOf(lexer: Lexer, text: string, example: string): IToken[] {
+  if (text.length > limits.filterLength) {
+    throw filterError(`longer than the limit of ${limits.filterLength} characters`, limits.filterLength);
+  }
+  const { tokens, errors } = lexer.tokenize(text);
+  if (errors[0]) {
+    const character = text[errors[0].offset] ?? "";
+    const problem = /["']/.test(character)
+      ? "this string is never closed"
+      : `unexpected ${character}; conditions are written as in ${example}`;
+    throw filterError(problem, errors[0].offset);
+  }
+  checkSize(tokens);
+  return tokens;
 }
 
 function checkSize(tokens: IToken[]): void {

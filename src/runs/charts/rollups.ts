@@ -1,4 +1,5 @@
 /** Each hour of a project's traces, measured ahead of time. An hour that a job is waiting for is measured live. */
+
 import type { Scope } from "../../access/context.ts";
 import { insertRows } from "../../db/bulk.ts";
 import type { Sql } from "../../db/tables.ts";
@@ -6,6 +7,7 @@ import { distinct } from "../../lib/collections.ts";
 import { hour, nowMicros, second } from "../../lib/time.ts";
 import type { Jobs } from "../../queue/job-worker.ts";
 import { enqueue, waitingPayloads } from "../../queue/jobs.ts";
+import { noteExperimentChanges } from "../projects/experiment-changes.ts";
 import { groupedRuns } from "../query/grouping.ts";
 import { compileSelection, type RunSelection } from "../query/selection.ts";
 import type { StoredRun } from "../tables.ts";
@@ -76,6 +78,7 @@ export async function rollUp(scope: Scope, { payloads, finish }: Jobs<ProjectHou
       cells.get(keyOf(one)) ? { ...one, workspace, cell: JSON.stringify(cells.get(keyOf(one))) } : [],
     );
     await insertRows(tx, "runHours", rows, { replaceBy: ["project", "start"] });
+    await noteExperimentChanges(tx, workspace, distinct(held.map(({ project }) => project)));
     for (const { project, start } of held.filter((one) => !cells.get(keyOf(one)))) {
       await tx.deleteFrom("runHours").where("project", "=", project).where("start", "=", start).execute();
     }
@@ -124,13 +127,17 @@ export async function hourlyCells(scope: Scope, selection: RunSelection): Promis
 }
 
 /** Read in the order in which work moves on, so that none is missed on its way. */
-async function staleHours({ db, workspace }: Scope, project: number): Promise<number[]> {
+export async function unmeasuredHours({ db, workspace }: Scope): Promise<ProjectHour[]> {
   const scored = await scoredRuns(
     db.read,
     workspace,
     await waitingPayloads(db.read, workspace, "scoresChanged"),
   );
-  const hours = [...hoursOf(scored), ...(await waitingPayloads(db.read, workspace, "rollUp"))];
+  return [...hoursOf(scored), ...(await waitingPayloads(db.read, workspace, "rollUp"))];
+}
+
+async function staleHours(scope: Scope, project: number): Promise<number[]> {
+  const hours = await unmeasuredHours(scope);
   return distinct(hours.map((one) => (one.project === project ? one.start : null))).sort((a, b) => a - b);
 }
 

@@ -1,0 +1,24 @@
+import type { Scope } from "../access/context.ts";
+import type { Dataset } from "../datasets/tables.ts";
+import { distinct } from "../lib/collections.ts";
+import { pinnedExampleIds, pinnedExamples } from "./experiments.ts";
+import type { Results } from "./results.ts";
+
+/** The examples that lack a successful run, and how many each lacks. */
+export async function unfinishedRuns(
+  scope: Scope,
+  dataset: Dataset,
+  { experiment, attempts, repetitions, expectedExamples }: Results,
+): Promise<{ exampleId: string; runs: number }[]> {
+  const pinned =
+    expectedExamples > attempts.size
+      ? await pinnedExampleIds(scope, pinnedExamples(dataset, experiment))
+      : [];
+  // If its sender chose only some of the examples, nothing says which of the others it meant to run.
+  const meant = pinned.length === expectedExamples ? pinned : [];
+  return distinct([...attempts.keys(), ...meant]).flatMap((exampleId) => {
+    const succeeded =
+      attempts.get(exampleId)?.filter(({ failed, latency }) => !failed && latency !== null) ?? [];
+    return succeeded.length < repetitions ? { exampleId, runs: repetitions - succeeded.length } : [];
+  });
+}

@@ -1,4 +1,4 @@
-import { Link } from "@tanstack/react-router";
+import { Link, lazyRouteComponent } from "@tanstack/react-router";
 import type { ComponentType, ReactNode } from "react";
 import { Composites } from "../evaluators/composites.tsx";
 import { Experiments } from "../experiments/experiments.tsx";
@@ -12,6 +12,11 @@ import { Tabs } from "../ui/tabs.tsx";
 import { type Dataset, datasetRoute } from "./dataset.ts";
 import { Examples } from "./examples.tsx";
 import { Versions } from "./versions.tsx";
+
+const SummaryEvaluators = lazyRouteComponent(
+  () => import("../experiments/summary-evaluators.tsx"),
+  "SummaryEvaluators",
+);
 
 interface DatasetTab {
   value: string;
@@ -35,6 +40,7 @@ const tabs: [DatasetTab, ...DatasetTab[]] = [
     label: "Composites",
     Body: ({ dataset }) => <Composites of={{ dataset: dataset.id }} />,
   },
+  { value: "summaries", label: "Summary evaluators", Body: SummaryEvaluators },
 ];
 
 export function DatasetPage(): ReactNode {

@@ -7,6 +7,8 @@ export type Example = Output<"examples.get">;
 
 export const datasetRoute = getRouteApi("/app/datasets/$datasetId");
 
-type Parameters = Partial<Record<"tab" | "example" | "split" | "version" | "changes" | "since", string>>;
+type Parameters = Partial<
+  Record<"tab" | "example" | "split" | "version" | "changes" | "since" | "query", string>
+>;
 
 export const useSetDatasetParameters = useSetParameters<Parameters>;

@@ -1,15 +1,30 @@
 import { useNavigate } from "@tanstack/react-router";
-import { ArrowLeftRight } from "lucide-react";
-import type { ReactNode } from "react";
+import { ArrowLeftRight, Gauge } from "lucide-react";
+import { type ReactNode, useState } from "react";
 import { change, useOperation } from "../frame/api.ts";
 import { ManageMenu } from "../frame/manage-menu.tsx";
-import { IconButton } from "../ui/button.tsx";
+import { Button, IconButton } from "../ui/button.tsx";
 import { Select } from "../ui/input.tsx";
 import type { Experiment, Lineup } from "./experiment.ts";
 import styles from "./experiments.module.css";
 import { useSetExperimentParameters } from "./parameters.ts";
+import { RetryButton } from "./retry.tsx";
+import { ScoreDialog } from "./score-dialog.tsx";
 
-export function ExperimentActions({ experiments }: Lineup): ReactNode {
+export function ExperimentActions(lineup: Lineup): ReactNode {
+  const [isScoring, setScoring] = useState(false);
+  return (
+    <>
+      <Button icon={Gauge} onClick={() => setScoring(true)}>
+        Score
+      </Button>
+      <Choice {...lineup} />
+      {isScoring && <ScoreDialog {...lineup} onClose={() => setScoring(false)} />}
+    </>
+  );
+}
+
+function Choice({ experiments }: Lineup): ReactNode {
   const set = useSetExperimentParameters();
   const ids = experiments.map(({ id }) => id);
   const show = (next: string[]): void =>
@@ -47,6 +62,7 @@ function OneExperiment({
   const others = useOperation("experiments.list", { dataset: datasetId }).data?.experiments ?? [];
   return (
     <>
+      {experiment.progress.failedRuns > 0 && <RetryButton experiment={experiment} />}
       <Select
         aria-label="Compare with"
         className={styles.picker}

@@ -1,7 +1,7 @@
 import { useQueries } from "@tanstack/react-query";
 import { Link } from "@tanstack/react-router";
 import { FlaskConical } from "lucide-react";
-import type { ComponentType, ReactNode } from "react";
+import { type ComponentType, lazy, type ReactNode, Suspense } from "react";
 import { distinct } from "../../lib/collections.ts";
 import { call, useOperation } from "../frame/api.ts";
 import { Page } from "../frame/page.tsx";
@@ -9,6 +9,8 @@ import { EmptyState, QueryView } from "../ui/states.tsx";
 import { Tabs } from "../ui/tabs.tsx";
 import { type Experiment, type Lineup, refreshWhilePartial } from "./experiment.ts";
 import { ExperimentActions } from "./experiment-actions.tsx";
+import { Failures } from "./failures.tsx";
+import { Pairwise } from "./pairwise/pairwise.tsx";
 import { experimentRoute, useSetExperimentParameters } from "./parameters.ts";
 import { Progress } from "./parts.tsx";
 import { Rows } from "./rows.tsx";
@@ -23,6 +25,9 @@ interface LineupTab {
 const tabs: [LineupTab, ...LineupTab[]] = [
   { value: "rows", label: "Rows", Body: Rows },
   { value: "summary", label: "Summary", Body: Summary },
+  { value: "trade-offs", label: "Trade-offs", Body: lazy(() => import("./charts/trade-offs.tsx")) },
+  { value: "pairwise", label: "Pairwise", Body: Pairwise },
+  { value: "failures", label: "Failures", Body: Failures },
 ];
 
 /** A comparison brings its two experiments with it, so only the others are asked for. */
@@ -54,7 +59,11 @@ function useLineup(ids: string[]): { data: Lineup | undefined; error: unknown; r
 /** One experiment, or several against a baseline. */
 export function ExperimentPage(): ReactNode {
   const { datasetId } = experimentRoute.useParams();
-  const { selectedSessions = "", tab } = experimentRoute.useSearch();
+  const {
+    selectedSessions = "",
+    comparativeExperiment,
+    tab = comparativeExperiment && "pairwise",
+  } = experimentRoute.useSearch();
   const set = useSetExperimentParameters();
   const ids = distinct(selectedSessions.split(",")).filter(Boolean);
   const dataset = useOperation("datasets.get", { dataset: datasetId }).data;
@@ -92,7 +101,9 @@ export function ExperimentPage(): ReactNode {
               value={value}
               onChange={(next) => set({ tab: next, row: undefined, trace: undefined })}
             >
-              <Body {...data} />
+              <Suspense>
+                <Body {...data} />
+              </Suspense>
             </Tabs>
           )}
         </QueryView>

@@ -1,8 +1,10 @@
+import { distinct } from "../../lib/collections.ts";
 import { second } from "../../lib/time.ts";
 import type { Output } from "../frame/api.ts";
 import { formatCost, formatDuration, formatNumber, formatPercent } from "../ui/format.ts";
 
 export type Experiment = Output<"experiments.get">;
+export type Listed = Output<"experiments.list">["experiments"][number];
 export type Comparison = Output<"experiments.compare">;
 export type ComparedMetric = Comparison["metrics"][number];
 export type ResultRow = Output<"experiments.rows">["rows"][number];
@@ -48,3 +50,14 @@ export const colourOf = (position: number): string => `var(--series-${(position 
 export const refreshWhilePartial = (
   ...experiments: (Pick<Experiment, "progress"> | undefined)[]
 ): number | false => experiments.some((one) => one && !one.progress.isComplete) && 3000;
+
+export const metricNamed = ({ metrics }: Listed, name: string): Listed["metrics"][number] | undefined =>
+  metrics.find((metric) => metric.name === name);
+
+/** Those that have a mean in any of the experiments. */
+export const scoreNames = (experiments: Listed[]): string[] =>
+  distinct(
+    experiments.flatMap(({ metrics }) => metrics.map(({ name, mean }) => (mean === null ? null : name))),
+  );
+
+export const costOfThousand = ({ costUsd: { mean } }: Listed): number | null => mean && 1000 * mean;

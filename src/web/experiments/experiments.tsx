@@ -1,88 +1,80 @@
 import { useNavigate } from "@tanstack/react-router";
-import { Columns2, FlaskConical } from "lucide-react";
-import { type ReactNode, useState } from "react";
-import { distinct } from "../../lib/collections.ts";
+import { Columns2, FlaskConical, Play } from "lucide-react";
+import { lazy, type ReactNode, Suspense, useState } from "react";
 import { limits } from "../../lib/limits.ts";
-import type { Dataset } from "../datasets/dataset.ts";
-import { type Output, useOperation } from "../frame/api.ts";
+import { type Dataset, datasetRoute, useSetDatasetParameters } from "../datasets/dataset.ts";
+import { useOperation } from "../frame/api.ts";
 import { Button } from "../ui/button.tsx";
-import { timeColumn } from "../ui/common-columns.tsx";
-import { formatCost } from "../ui/format.ts";
+import { nameColumns, timeColumn } from "../ui/common-columns.tsx";
+import { formatCount } from "../ui/format.ts";
+import { Spacer, Toolbar } from "../ui/layout.tsx";
+import { SearchInput } from "../ui/search-input.tsx";
 import { SelectionBar } from "../ui/selection-bar.tsx";
 import { EmptyState, QueryView } from "../ui/states.tsx";
 import { type Column, Table } from "../ui/table.tsx";
-import { formatSeconds, refreshWhilePartial } from "./experiment.ts";
-import { Mean, Median, Progress } from "./parts.tsx";
+import { type Listed, refreshWhilePartial } from "./experiment.ts";
+import { resultColumns } from "./experiment-columns.tsx";
+import styles from "./experiments.module.css";
+import { Progress } from "./parts.tsx";
+import { RunDialog } from "./run-dialog.tsx";
 
-export type Listed = Output<"experiments.list">["experiments"][number];
+const Trend = lazy(() => import("./charts/trend.tsx"));
 
-function columnsFor(experiments: Listed[]): Column<Listed>[] {
-  const names = distinct(experiments.flatMap(({ metrics }) => metrics.map(({ name }) => name)));
-  const scores = names.map((name): Column<Listed> => {
-    const metricOf = ({ metrics }: Listed): Listed["metrics"][number] | undefined =>
-      metrics.find((metric) => metric.name === name);
-    return {
-      id: `score ${name}`,
-      header: name,
-      width: 190,
-      align: "end",
-      wrap: true,
-      cell: (row) => <Mean stacked metric={metricOf(row)} />,
-      sortValue: (row) => metricOf(row)?.mean,
-    };
-  });
-  return [
-    {
-      id: "name",
-      header: "Name",
-      width: 200,
-      grow: 1,
-      cell: ({ name }) => <strong>{name}</strong>,
-      sortValue: ({ name }) => name,
-    },
-    { id: "progress", header: "Progress", width: 150, wrap: true, cell: (row) => <Progress {...row} /> },
-    ...scores,
-    {
-      id: "latency",
-      header: "Median latency",
-      width: 180,
-      align: "end",
-      wrap: true,
-      cell: (row) => <Median amount={row.latencySeconds} format={formatSeconds} />,
-      sortValue: (row) => row.latencySeconds.median,
-    },
-    {
-      id: "cost",
-      header: "Cost of 1,000",
-      width: 110,
-      align: "end",
-      cell: ({ costUsd: { mean } }) => formatCost(mean && 1000 * mean),
-      sortValue: (row) => row.costUsd.mean,
-    },
-    timeColumn("Started", ({ createdAt }) => createdAt),
-  ];
-}
+const columnsFor = (experiments: Listed[]): Column<Listed>[] => [
+  nameColumns[0] as Column<Listed>,
+  { id: "progress", header: "Progress", width: 150, wrap: true, cell: (row) => <Progress {...row} /> },
+  ...resultColumns(experiments),
+  timeColumn("Started", ({ createdAt }) => createdAt),
+];
 
 /** A dataset's tab. */
 export function Experiments({ dataset }: { dataset: Dataset }): ReactNode {
   const navigate = useNavigate();
+  const { query = "" } = datasetRoute.useSearch();
+  const set = useSetDatasetParameters();
+  const [isStarting, setStarting] = useState(false);
   const [selected, setSelected] = useState(new Set<string>());
   const list = useOperation(
     "experiments.list",
-    { dataset: dataset.id, limit: 200 },
+    { dataset: dataset.id, query },
     { refresh: (data) => refreshWhilePartial(...(data?.experiments ?? [])), keepPrevious: true },
   );
-  const open = (chosen: Listed[]): void =>
+  const open = (chosen: { id: string }[]): void =>
     void navigate({
       to: "/datasets/$datasetId/compare",
       params: { datasetId: dataset.id },
       search: { selectedSessions: chosen.map(({ id }) => id).join(",") },
     });
-  const oldestFirst = (list.data?.experiments ?? [])
-    .filter(({ id }) => selected.has(id))
-    .sort((a, b) => a.createdAt - b.createdAt);
+  const { experiments: shown = [], total = 0 } = list.data ?? {};
+  const oldestFirst = shown.filter(({ id }) => selected.has(id)).sort((a, b) => a.createdAt - b.createdAt);
   return (
     <>
+      <Toolbar>
+        <SearchInput
+          label="Search experiments"
+          placeholder='model contains "gpt" and correct > 0.8 order by cost limit 5'
+          className={styles.search}
+          value={query}
+          onChange={(next) => set({ query: next }, { replace: true })}
+        />
+        {total > shown.length && (
+          <span className="muted">
+            The first {formatCount(shown.length)} of {formatCount(total)}
+          </span>
+        )}
+        <Spacer />
+        <Button variant="primary" icon={Play} onClick={() => setStarting(true)}>
+          Run an experiment
+        </Button>
+      </Toolbar>
+      <Suspense>{shown.length > 1 && <Trend experiments={shown} />}</Suspense>
+      {isStarting && (
+        <RunDialog
+          dataset={dataset}
+          onStarted={(started) => open([started])}
+          onClose={() => setStarting(false)}
+        />
+      )}
       <QueryView query={list}>
         {({ experiments }) => (
           <Table
@@ -94,7 +86,9 @@ export function Experiments({ dataset }: { dataset: Dataset }): ReactNode {
             selection={{ selected, onChange: setSelected }}
             empty={
               <EmptyState icon={FlaskConical} title="No experiments here">
-                Pass this dataset's name to the SDK's evaluate().
+                {query
+                  ? "None matches the search."
+                  : "Pass this dataset's name to the SDK's evaluate(), or run a prompt on it."}
               </EmptyState>
             }
           />

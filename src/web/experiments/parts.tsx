@@ -1,5 +1,7 @@
 /** The small pieces by which every page draws an experiment. */
+
 import type { ReactNode } from "react";
+import { RunScore } from "../traces/run-parts.tsx";
 import { Badge } from "../ui/badge.tsx";
 import { formatCount, pluralize } from "../ui/format.ts";
 import { missing } from "../ui/missing.tsx";
@@ -77,4 +79,22 @@ export function Verdict({ verdict, judgement }: Pick<ComparedMetric, "verdict" |
   if (judgement === "better") return <Badge tone="good">Better</Badge>;
   if (judgement === "worse") return <Badge tone="bad">Worse</Badge>;
   return <Badge tone={verdict === "undecided" ? "neutral" : "accent"}>{verdicts[verdict]}</Badge>;
+}
+
+export function SummaryScore({
+  score,
+}: {
+  score: Experiment["summaryScores"][number] | undefined;
+}): ReactNode {
+  if (!score) return missing;
+  const { n, interval, comment } = score;
+  return (
+    <span title={comment ?? undefined}>
+      {n === null ? (
+        <RunScore score={score} />
+      ) : (
+        <MeanInterval stacked mean={score.score} low={interval?.low} high={interval?.high} n={n} />
+      )}
+    </span>
+  );
 }

@@ -1,5 +1,6 @@
 import type { ReactNode } from "react";
 import { asObject, stringifyJson } from "../../lib/json.ts";
+import { useOperation } from "../frame/api.ts";
 import { formatCost, formatCount } from "../ui/format.ts";
 import { Card, Content, Fact, Facts, Section, Stack } from "../ui/layout.tsx";
 import { Time } from "../ui/time.tsx";
@@ -7,7 +8,7 @@ import { Differences } from "./differences.tsx";
 import { ExamplesNeeded } from "./examples-needed.tsx";
 import { type Experiment, formatSeconds, type Lineup } from "./experiment.ts";
 import styles from "./experiments.module.css";
-import { Mean, Median, Progress } from "./parts.tsx";
+import { Mean, Median, Progress, SummaryScore } from "./parts.tsx";
 import { Warnings } from "./warnings.tsx";
 
 export function Summary(lineup: Lineup): ReactNode {
@@ -23,6 +24,31 @@ export function Summary(lineup: Lineup): ReactNode {
         ))}
       </div>
     </Content>
+  );
+}
+
+function WholeScores({ experiment: { id, datasetId, progress } }: { experiment: Experiment }): ReactNode {
+  const evaluators = useOperation("summaryEvaluators.list", { dataset: datasetId }).data?.evaluators ?? [];
+  const refresh = (data?: { isUpdating: boolean }): number | false =>
+    (data?.isUpdating || !progress.isComplete) && 2000;
+  const { scores = [], isUpdating } =
+    useOperation("summaryEvaluators.scores", { experiment: id }, { refresh }).data ?? {};
+  if (scores.length === 0 && evaluators.length === 0) return null;
+  const state = !progress.isComplete
+    ? "Summary evaluators wait for every row and score."
+    : isUpdating
+      ? "Being worked out again…"
+      : null;
+  return (
+    <Section title="Of the whole experiment" description={evaluators.length > 0 && state}>
+      <Facts list>
+        {scores.map((score) => (
+          <Fact key={score.id} label={score.key}>
+            <SummaryScore score={score} /> <span className="muted">{score.comment}</span>
+          </Fact>
+        ))}
+      </Facts>
+    </Section>
   );
 }
 
@@ -45,6 +71,7 @@ function About({ experiment }: { experiment: Experiment }): ReactNode {
               <Median amount={costUsd} format={formatCost} />
             </Fact>
           </Facts>
+          <WholeScores experiment={experiment} />
           <Facts list>
             <Fact label="Started">
               <Time value={createdAt} />

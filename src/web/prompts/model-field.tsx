@@ -7,13 +7,16 @@ import { SuggestingInput } from "../ui/input.tsx";
 interface ModelFieldProps {
   value: string | null | undefined;
   onChange: (model: string | null) => void;
+  /** False where no choice does not mean the default judge. */
+  hasDefault?: boolean;
 }
 
 /** A model's name, with whether its provider can be called. */
-export function ModelField({ value, onChange }: ModelFieldProps): ReactNode {
+export function ModelField({ value, onChange, hasDefault = true }: ModelFieldProps): ReactNode {
   const setUp = useOperation("secrets.list", {}).data;
   const providers = setUp?.providers ?? [];
-  const model = value ?? setUp?.defaultJudgeModel ?? "";
+  const fallback = (hasDefault && setUp?.defaultJudgeModel) || undefined;
+  const model = value ?? fallback ?? "";
   const lacking = providers.find(({ provider, isSetUp }) => !isSetUp && model.startsWith(`${provider}:`));
   const hint = lacking ? (
     <>
@@ -29,7 +32,7 @@ export function ModelField({ value, onChange }: ModelFieldProps): ReactNode {
     <Field label="Model" hint={hint}>
       <SuggestingInput
         suggestions={providers.map(({ provider }) => `${provider}:`)}
-        placeholder={setUp?.defaultJudgeModel ?? undefined}
+        placeholder={fallback}
         value={value ?? ""}
         onChange={({ target }) => onChange(target.value.trim() || null)}
       />

@@ -1,6 +1,7 @@
 import type { Logger } from "pino";
 import type { Database } from "../db/database.ts";
 import type { Sandbox } from "../sandbox/sandbox.ts";
+import type { AddressGuard } from "./outbound/guard.ts";
 import type { Role } from "./permissions.ts";
 import type { Signer } from "./signer.ts";
 import type { Vault } from "./vault.ts";
@@ -11,6 +12,7 @@ export interface Services {
   log: Logger;
   signer: Signer;
   vault: Vault;
+  guard: AddressGuard;
   sandbox: Sandbox;
 }
 

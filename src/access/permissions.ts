@@ -9,7 +9,10 @@ const permissionsByRole = {
 
 export type Role = keyof typeof permissionsByRole;
 
+export const hasPermission = (role: Role, permission: Permission): boolean =>
+  permissionsByRole[role].includes(permission);
+
 export function requirePermission(role: Role, permission: Permission): void {
-  if (permissionsByRole[role].includes(permission)) return;
+  if (hasPermission(role, permission)) return;
   throw forbidden(`The ${role} role lacks the ${permission} permission. Ask an administrator for access.`);
 }

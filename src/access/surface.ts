@@ -1,14 +1,18 @@
 import type { JobHandler, Jobs } from "../queue/job-worker.ts";
 import type { JobKinds } from "../queue/jobs.ts";
-import type { Scope } from "./context.ts";
+import type { Context, Scope } from "./context.ts";
 import type { Endpoint, PublicEndpoint } from "./endpoint.ts";
 import { accessEndpoints } from "./langsmith.ts";
 import type { Operation } from "./operation.ts";
 import { accessOperations } from "./operations.ts";
+import { webhookOperations } from "./outbound/operations.ts";
 import { secretOperations } from "./secrets.ts";
 
+/** The origin is the server's public address, for links. */
+export type JobScope = Scope & Pick<Context, "origin">;
+
 export interface ScopedJob<Payload> extends Omit<JobHandler<Payload>, "run"> {
-  run(scope: Scope, jobs: Jobs<Payload>): Promise<void>;
+  run(scope: JobScope, jobs: Jobs<Payload>): Promise<void>;
 }
 
 export type ScopedJobs = { [Kind in keyof JobKinds]: ScopedJob<JobKinds[Kind]> };
@@ -22,7 +26,7 @@ export interface Surface {
 }
 
 export const access = {
-  operations: { access: accessOperations, secrets: secretOperations },
+  operations: { access: accessOperations, secrets: secretOperations, webhooks: webhookOperations },
   endpoints: accessEndpoints,
   jobs: {},
 } satisfies Surface;

@@ -1,4 +1,4 @@
-import { createCipheriv, createDecipheriv, createHash, randomBytes } from "node:crypto";
+import { createCipheriv, createDecipheriv, createHash, createHmac, randomBytes } from "node:crypto";
 import { conflict } from "../lib/errors.ts";
 
 const cipherName = "aes-256-gcm";
@@ -9,6 +9,11 @@ export class Vault {
 
   constructor(secretKey: string) {
     this.#key = createHash("sha256").update(secretKey).digest();
+  }
+
+  /** A key for another purpose, which need not be stored. */
+  derive(purpose: string): Buffer {
+    return createHmac("sha256", this.#key).update(purpose).digest();
   }
 
   seal(text: string): string {

@@ -4,6 +4,7 @@ import { version } from "../../package.json";
 import { messageOf } from "../lib/errors.ts";
 import { addCompareCommand } from "./compare.ts";
 import { addDemoCommand } from "./demo.ts";
+import { addWebhookSecretCommand } from "./destinations.ts";
 import { addEvaluatorsCommand } from "./evaluators.ts";
 import { addExperimentsCommand } from "./experiments.ts";
 import { addGateCommand } from "./gate.ts";
@@ -41,6 +42,7 @@ addPromptsCommand(program);
 addSpendCommand(program);
 addPricesCommand(program);
 addSecretsCommand(program);
+addWebhookSecretCommand(program);
 addSandboxCommand(program);
 
 // A reader such as `head` may close the pipe before we finish.

@@ -32,6 +32,7 @@ export function describeRule(rule: Rule & { warnings?: string[] }): string {
     filter && `Filter: ${filter}`,
     traceFilter && `Trace filter: ${traceFilter}`,
     treeFilter && `Tree filter: ${treeFilter}`,
+    ...(rule.actions.destinations ?? []).map(({ label }) => `Sends to ${label}`),
     evaluator?.kind === "judge" &&
       `This week: ${formatDollars(weekSpendUsd)}${capInForceUsd === null ? ", with no cap" : ` of a cap of ${formatDollars(capInForceUsd)}`}.`,
     ...warnings.map((warning) => `Warning: ${warning}`),

@@ -1,11 +1,12 @@
 import type { Command } from "commander";
-import type { Client, InputOf } from "../client/client.ts";
+import type { Client, InputOf, OutputOf } from "../client/client.ts";
 import { answers, type SourceOptions, withSource } from "./command.ts";
+import { type DestinationOptions, toDestinations, withDestinations } from "./destinations.ts";
 import { parseCap, parseMoment, parseNumber } from "./options.ts";
 import { addLedgerCommands } from "./rule-ledger.ts";
 import { describePreview, describeRule, listRules } from "./rule-text.ts";
 
-interface RuleOptions {
+interface RuleOptions extends DestinationOptions {
   evaluator?: string;
   rate?: number;
   filter?: string;
@@ -24,7 +25,7 @@ const parseRate = (text: string): number =>
   text.endsWith("%") ? parseNumber(text.slice(0, -1)) / 100 : parseNumber(text);
 
 const withSettings = (command: Command): Command =>
-  command
+  withDestinations(command)
     .option("--evaluator <name>", "what scores the runs")
     .option("--rate <share>", "how many of the matching runs to take, as in 0.1 or 10%", parseRate)
     .option("--filter <filter>", "tests each run; without it, root runs only")
@@ -46,11 +47,15 @@ const orNone = <Value, Setting>(
   make: (value: Value) => Setting,
 ): Setting | null | undefined => (value === undefined ? undefined : value === "none" ? null : make(value));
 
-function toSettings(options: RuleOptions, before: Settings["actions"] = {}): Settings {
+function toSettings(
+  options: RuleOptions,
+  before: OutputOf<Client["rules"]["get"]>["actions"] = {},
+): Settings {
   const { evaluator, rate, filter, traceFilter, treeFilter, idle, cap, fallback, addToDataset, split } =
     options;
   const given = Object.entries({
     dataset: orNone(addToDataset, (dataset: string) => ({ dataset, split })),
+    destinations: toDestinations(options, before.destinations),
   }).filter(([, action]) => action !== undefined);
   return {
     ...{ evaluator, filter, traceFilter, treeFilter },

@@ -21,6 +21,8 @@ export const limits = {
   filterTerms: 200,
   /** Points in one series of a chart. */
   chartPoints: 1000,
+  /** Of one rule or alert. */
+  destinations: 20,
   experimentsCompared: 10,
   /** In one pairwise comparison: examples, times matchups, times criteria. */
   judgedPairs: 50_000,

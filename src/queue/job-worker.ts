@@ -27,50 +27,51 @@ export interface Jobs<Payload> {
 export interface JobHandler<Payload> {
   /** Jobs of one workspace handled in one call. 1 unless given. */
   batch?: number;
-  /** Calls under way at once. 1 unless given. */
+  /** Calls under way at once, in each lane. 1 unless given. */
   concurrency?: number;
   run(jobs: Jobs<Payload>): Promise<void>;
 }
 
 type Job = Tables["jobs"];
 
-/** Each kind has its own lane, so that slow jobs never hold up another kind. */
+/** Each kind has its own lane, or several, so that slow jobs never hold up another kind. */
 export function startJobWorker(
   db: Database,
   log: Logger,
   handlers: Record<string, JobHandler<unknown>>,
 ): WorkerLoop {
-  const lanes = Object.entries(handlers).map(([kind, handler]) => ({
-    kind,
-    handler,
-    free: handler.concurrency ?? 1,
-  }));
+  const underWay = new Map<string, number>();
+  const count = (lane: string, change: number): void => {
+    const calls = (underWay.get(lane) ?? 0) + change;
+    if (calls > 0) underWay.set(lane, calls);
+    else underWay.delete(lane);
+  };
 
   return new WorkerLoop(db, log, async (loop) => {
-    const open = lanes.filter(({ free }) => free > 0);
-    const ready = await readyKinds(
-      db.read,
-      open.map(({ kind }) => kind),
-    );
-    for (const lane of open) {
-      if (!ready.has(lane.kind)) continue;
-      const lease = await takeLease(db, "jobs", sql`kind = ${lane.kind}`, lane.handler.batch ?? 1);
+    for (const lane of await readyLanes(db.read)) {
+      const handler = handlers[lane.split("/")[0] as string];
+      if (!handler || (underWay.get(lane) ?? 0) >= (handler.concurrency ?? 1)) continue;
+      const lease = await takeLease(db, "jobs", sql`kind = ${lane}`, handler.batch ?? 1);
       if (!lease) continue;
-      lane.free--;
-      loop.spawn(runLease(db, lease, lane.handler, loop.signal).finally(() => lane.free++));
+      count(lane, 1);
+      loop.spawn(runLease(db, lease, handler, loop.signal).finally(() => count(lane, -1)));
     }
   });
 }
 
-async function readyKinds(handle: Sql, kinds: string[]): Promise<Set<string>> {
-  if (kinds.length === 0) return new Set();
+/** Skips through the index from each lane to the next, so that a long queue costs no more than a short one. */
+async function readyLanes(handle: Sql): Promise<string[]> {
   const { rows } = await sql<{ kind: string }>`
-    with kinds (kind) as (values ${sql.join(kinds.map((kind) => sql`(${sql.lit(kind)})`))})
-    select kind from kinds
-    where exists (select 1 from jobs where jobs.kind = kinds.kind and ready_at <= ${nowMicros()})`.execute(
+    with recursive lanes (kind) as (
+      select min(kind) from jobs where ready_at is not null
+      union all
+      select (select min(kind) from jobs where jobs.kind > lanes.kind and ready_at is not null)
+      from lanes where lanes.kind is not null)
+    select kind from lanes
+    where (select min(ready_at) from jobs where jobs.kind = lanes.kind and ready_at is not null) <= ${nowMicros()}`.execute(
     handle,
   );
-  return new Set(rows.map(({ kind }) => kind));
+  return rows.map(({ kind }) => kind);
 }
 
 async function runLease(

@@ -17,6 +17,8 @@ export interface NewJob<Kind extends keyof JobKinds> {
   /** Replaces the job of this kind that has the same key. If that one is running, it runs again afterwards. */
   key?: string;
   readyAt?: number;
+  /** Jobs in different lanes never wait for each other. `waitingPayloads` does not see them. */
+  lane?: string;
 }
 
 export const keyedJobId = (kind: keyof JobKinds, workspace: number, key: string): string =>
@@ -29,10 +31,10 @@ export function enqueue<Kind extends keyof JobKinds>(
   kind: Kind,
   jobs: NewJob<Kind>[],
 ): Promise<void> {
-  const rows = jobs.map(({ payload, key, readyAt }) => ({
+  const rows = jobs.map(({ payload, key, readyAt, lane }) => ({
     id: key === undefined ? newId() : keyedJobId(kind, workspace, key),
     workspace,
-    kind,
+    kind: lane === undefined ? kind : `${kind}/${lane}`,
     payload: stringifyJson(payload),
     readyAt: readyAt ?? nowMicros(),
     lease: null,

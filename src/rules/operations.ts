@@ -57,7 +57,12 @@ export const ruleOperations = {
     }),
     output: savedRule,
     async handler(context, input) {
-      if (!input.evaluator && !Object.values(input.actions ?? {}).some(Boolean))
+      if (
+        !input.evaluator &&
+        !Object.values(input.actions ?? {})
+          .flat()
+          .some(Boolean)
+      )
         throw invalid("A rule needs an evaluator or an action");
       const { rule, warnings, write } = await planRule(
         context,

@@ -112,7 +112,7 @@ async function withChanges(context: Context, rule: Rule, changes: RuleChanges): 
     idleSeconds: changes.idleSeconds ?? rule.idleSeconds,
     isEnabled: flag(isEnabled ?? rule.isEnabled),
     weeklyCap: weeklyCapUsd === undefined ? rule.weeklyCap : toCostUnits(weeklyCapUsd),
-    actions: actions ? JSON.stringify(await settleActions(context, actions)) : rule.actions,
+    actions: actions ? JSON.stringify(await settleActions(context, rule, actions)) : rule.actions,
     fallback:
       fallback === undefined
         ? rule.fallback

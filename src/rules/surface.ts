@@ -1,6 +1,7 @@
 import type { Surface } from "../access/surface.ts";
 import { readyMadeOperations } from "../evaluators/ready-made/ready-made.ts";
 import { addToDataset } from "./actions/dataset-action.ts";
+import { notifyOfRuns } from "./actions/notify-action.ts";
 import { continueBackfill } from "./backfill.ts";
 import { compositeOperations } from "./composites/operations.ts";
 import { evaluatorOperations } from "./evaluators/operations.ts";
@@ -31,5 +32,6 @@ export const rules = {
     matchScores: { run: followAnnouncedScores, batch: 500 },
     backfill: { run: continueBackfill },
     addToDataset: { run: addToDataset },
+    notifyOfRuns: { run: notifyOfRuns, concurrency: 8 },
   },
 } satisfies Surface;

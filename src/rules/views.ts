@@ -9,7 +9,7 @@ import { nowMicros, startOfWeek } from "../lib/time.ts";
 import { addUp } from "../spend/ledger.ts";
 import { readSpend } from "../spend/report.ts";
 import { readSpendSettings } from "../spend/settings.ts";
-import { ruleActions } from "./actions/actions.ts";
+import { actionsView, viewActions } from "./actions/actions.ts";
 import { stillWaiting } from "./backfill.ts";
 import { ruleFallback } from "./fallback.ts";
 import { describeSources, sourceView } from "./source.ts";
@@ -32,7 +32,7 @@ export const ruleView = z.object({
   capInForceUsd: z.number().nullable().describe("Its own, else the workspace's default"),
   weekSpendUsd: z.number().describe("Since Monday 00:00 UTC, as the cap counts it"),
   weekJudged: z.number(),
-  actions: ruleActions,
+  actions: actionsView,
   fallback: ruleFallback.nullable(),
   createdAt: micros,
   modifiedAt: micros,
@@ -78,7 +78,7 @@ export async function viewRules(scope: Scope, rules: Rule[]): Promise<RuleView[]
       capInForceUsd: toDollars(rule.weeklyCap ?? defaultCap),
       weekSpendUsd: toDollars(week.cost + week.assumedCost),
       weekJudged: week.subjects,
-      actions: JSON.parse(rule.actions),
+      actions: viewActions(rule),
       fallback: JSON.parse(rule.fallback ?? "null"),
       ...{ createdAt, modifiedAt, deletedAt },
     };

@@ -33,10 +33,10 @@ export const endpoints = features.flatMap((feature): Surface["endpoints"] => fea
 /** The annotation fails to compile while a kind of job has no handler. */
 const jobs: ScopedJobs = merged("jobs");
 
-export function jobHandlers(services: Services): Record<string, JobHandler<unknown>> {
+export function jobHandlers(services: Services, origin: string): Record<string, JobHandler<unknown>> {
   const scoped = (job: ScopedJob<unknown>): JobHandler<unknown> => ({
     ...job,
-    run: (leased) => job.run({ ...services, workspace: leased.workspace }, leased),
+    run: (leased) => job.run({ ...services, origin, workspace: leased.workspace }, leased),
   });
   return Object.fromEntries(
     Object.entries<ScopedJob<unknown>>(jobs).map(([kind, job]) => [kind, scoped(job)]),

@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import pino from "pino";
 import type { Services } from "../access/context.ts";
+import { AddressGuard } from "../access/outbound/guard.ts";
 import { loadSigner } from "../access/signer.ts";
 import { Vault } from "../access/vault.ts";
 import { openDatabase } from "../db/database.ts";
@@ -27,6 +28,7 @@ export async function openServices({ dataDirectory, databaseUrl }: StorageOption
     log,
     signer: await loadSigner(db),
     vault: new Vault(ensureSecretKey(dataDirectory)),
+    guard: new AddressGuard(process.env.PLUMBLINE_ALLOWED_NETWORKS),
     intake: createIntake(),
     sandbox: createSandbox({
       cacheDirectory: cacheDirectory(),

@@ -39,9 +39,9 @@ export async function startServer(options: ServerOptions): Promise<RunningServer
   // Longer than the SDKs keep a connection, so that we never close one under a request.
   http.keepAliveTimeout = 120_000;
   await once(http.listen(options.port, options.host), "listening");
-  const workers = [startJobWorker(db, log, jobHandlers(services)), startEvaluationWorker(services)];
-
   const url = options.publicUrl ?? localUrl(http.address() as AddressInfo);
+  const workers = [startJobWorker(db, log, jobHandlers(services, url)), startEvaluationWorker(services)];
+
   const admin = key && (await authenticate(db.read, { kind: "key", token: key }).catch(() => null));
   return {
     url,

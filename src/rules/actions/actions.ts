@@ -1,25 +1,55 @@
 /** What a rule does with a sampled run, beside scoring it. Each action is a job, queued once for each run. */
 import { z } from "zod";
 import type { Context } from "../../access/context.ts";
+import {
+  type Destination,
+  destinationsInput,
+  destinationView,
+  settleDestinations,
+  viewDestination,
+} from "../../access/outbound/destinations.ts";
 import type { Sql } from "../../db/tables.ts";
 import { enqueue } from "../../queue/jobs.ts";
 import type { Run } from "../../runs/tables.ts";
 import type { Rule } from "../tables.ts";
 import { checkDatasetAction, datasetAction } from "./dataset-action.ts";
+import { notify } from "./notify-action.ts";
 
-export const ruleActions = z.object({ dataset: datasetAction.nullish() });
+export const ruleActions = z.object({
+  dataset: datasetAction.nullish(),
+  destinations: destinationsInput.optional(),
+});
+
+export const actionsView = ruleActions.extend({ destinations: z.array(destinationView).optional() });
 
 export type Actions = z.output<typeof ruleActions>;
+export type ActionsView = z.output<typeof actionsView>;
+type StoredActions = Omit<Actions, "destinations"> & { destinations?: Destination[] };
+
+const actionsOf = (rule: Rule): StoredActions => JSON.parse(rule.actions);
 
 /** Checks what the actions refer to, and returns them as they are stored. */
-export async function settleActions(context: Context, { dataset }: Actions): Promise<Actions> {
-  return { dataset: dataset && (await checkDatasetAction(context, dataset)) };
+export async function settleActions(
+  context: Context,
+  before: Rule,
+  { dataset, destinations }: Actions,
+): Promise<StoredActions> {
+  return {
+    dataset: dataset && (await checkDatasetAction(context, dataset)),
+    destinations: destinations && settleDestinations(context, destinations, actionsOf(before).destinations),
+  };
+}
+
+export function viewActions(rule: Rule): ActionsView {
+  const actions = actionsOf(rule);
+  return { ...actions, destinations: actions.destinations?.map(viewDestination) };
 }
 
 export async function fireActions(tx: Sql, rule: Rule, runs: Run[]): Promise<void> {
   if (runs.length === 0) return;
-  const { dataset }: Actions = JSON.parse(rule.actions);
+  const { dataset, destinations = [] } = actionsOf(rule);
   const fired = { rule: rule.serial, runIds: runs.map(({ id }) => id) };
   if (dataset)
     await enqueue(tx, rule.workspace, "addToDataset", [{ payload: { ...fired, action: dataset } }]);
+  await notify(tx, rule, destinations, fired.runIds);
 }

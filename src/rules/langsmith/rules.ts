@@ -45,6 +45,7 @@ const actionFields: Record<string, string> = {
   dataset: "add_to_dataset",
   queue: "add_to_annotation_queue",
   webhook: "webhooks",
+  pagerduty: "alerts",
 };
 
 /** One entry for each run, with a field for each thing that the rule did with it. */

@@ -5,6 +5,7 @@ import type { CodeDefinition, Definition, JudgeDefinition } from "../../evaluato
 import { getEvaluator, planEvaluator } from "../../evaluators/evaluators.ts";
 import { getVersion } from "../../evaluators/versions.ts";
 import { id, name, wireTime } from "../../lib/schemas.ts";
+import { viewActions } from "../actions/actions.ts";
 import { startBackfill } from "../backfill.ts";
 import { editEvaluator } from "../evaluators/lifecycle.ts";
 import { detachRules } from "../rules.ts";
@@ -124,7 +125,7 @@ export async function saveWireRule(
     if (index === 0)
       Object.assign(changes, {
         evaluator: wire.evaluator_id ?? undefined,
-        actions: fromWireActions(wire, JSON.parse(before.actions)),
+        actions: fromWireActions(wire, viewActions(before)),
       });
 
     const [wanted, stored] = [

@@ -1,10 +1,11 @@
 import type { ReactNode } from "react";
+import { DestinationFields } from "../../alerts/destination-fields.tsx";
 import { useOperation } from "../../frame/api.ts";
 import { Field } from "../../ui/field.tsx";
 import { Input, Select } from "../../ui/input.tsx";
 import { Section } from "../../ui/layout.tsx";
 import { FieldRow } from "../../ui/workbench.tsx";
-import type { Rule } from "../rule.ts";
+import type { RuleDraft } from "./draft.ts";
 
 const references = [
   { value: "none", label: "None" },
@@ -13,8 +14,8 @@ const references = [
 ] as const;
 
 interface ActionFieldsProps {
-  actions: Rule["actions"];
-  onChange: (actions: Rule["actions"]) => void;
+  actions: RuleDraft["actions"];
+  onChange: (actions: RuleDraft["actions"]) => void;
 }
 
 export function ActionFields({ actions, onChange }: ActionFieldsProps): ReactNode {
@@ -58,6 +59,10 @@ export function ActionFields({ actions, onChange }: ActionFieldsProps): ReactNod
           </>
         )}
       </FieldRow>
+      <DestinationFields
+        destinations={actions.destinations ?? []}
+        onChange={(destinations) => onChange({ ...actions, destinations })}
+      />
     </Section>
   );
 }

@@ -1,8 +1,10 @@
+import type { DraftDestination } from "../../alerts/destination-fields.tsx";
 import { rootRuns } from "../filter-to-rule.tsx";
 import type { Rule } from "../rule.ts";
 
 /** A rule as its form holds it. Numbers are text, so that an empty box is not 0. */
-export interface RuleDraft extends Pick<Rule, "name" | "actions" | "fallback"> {
+export interface RuleDraft extends Pick<Rule, "name" | "fallback"> {
+  actions: Omit<Rule["actions"], "destinations"> & { destinations?: DraftDestination[] };
   source: string;
   evaluator: string;
   kind: "run" | "thread";

@@ -1,7 +1,6 @@
-import { createReadStream, createWriteStream } from "node:fs";
-import { rename, rm } from "node:fs/promises";
-import { pipeline } from "node:stream/promises";
+import { createReadStream } from "node:fs";
 import { send } from "../client/client.ts";
+import { type Query, queryString } from "../client/query-string.ts";
 import type { ImportResult } from "../ingest/import-traces.ts";
 import { messageOf } from "../lib/errors.ts";
 import { readJson } from "../lib/json.ts";
@@ -9,36 +8,25 @@ import { splitJson } from "../lib/json-members.ts";
 import { formatMegabytes, limits, megabyte } from "../lib/limits.ts";
 import { counted } from "../lib/text.ts";
 import { connection } from "./connection.ts";
+import { download, save } from "./download.ts";
 import { startProgress } from "./progress.ts";
 
-export type Query = Record<string, string | number | undefined>;
-
-const queryString = (query: Query): string =>
-  String(
-    new URLSearchParams(
-      Object.entries(query).flatMap(([key, value]) => (value === undefined ? [] : [[key, String(value)]])),
-    ),
-  );
-
-/** Returns the number of runs. A file gets its name only once it is whole. */
+/** Returns the number of runs. */
 export async function exportTraces(selection: Query, file: string | undefined): Promise<number> {
-  const response = await send(connection(), `/traces/export?${queryString(selection)}`);
+  const chunks = await download(`/traces/export?${queryString(selection)}`);
   const progress = startProgress();
   let runs = 0;
   async function* counting(): AsyncGenerator<Uint8Array> {
-    for await (const chunk of response.body as AsyncIterable<Uint8Array> & ReadableStream) {
+    for await (const chunk of chunks) {
       for (let at = chunk.indexOf(10); at >= 0; at = chunk.indexOf(10, at + 1)) runs++;
       progress.update(`Exported ${counted(runs, "run")}…`);
       yield chunk;
     }
   }
-  const partial = `${file}.partial`;
   try {
-    await pipeline(counting, file ? createWriteStream(partial, { mode: 0o600 }) : process.stdout);
-    if (file) await rename(partial, file);
+    await save(counting(), file);
     return runs;
   } catch (error) {
-    if (file) await rm(partial, { force: true });
     throw new Error(`The export stopped after ${counted(runs, "run")}: ${messageOf(error)}`);
   } finally {
     progress.end();

@@ -1,14 +1,16 @@
 import { type Command, InvalidArgumentError } from "commander";
 import type { Client, InputOf } from "../client/client.ts";
+import { type Query, queryString } from "../client/query-string.ts";
 import { parseId } from "../lib/ids.ts";
 import { counted } from "../lib/text.ts";
 import { connect } from "./connection.ts";
+import { download, save } from "./download.ts";
 import { parseMoment } from "./options.ts";
 import { jsonOption, type OutputOptions, print } from "./output.ts";
-import { exportTraces, importTraces, type Query } from "./trace-files.ts";
+import { exportTraces, importTraces } from "./trace-files.ts";
 import { describeImport, describeRun, describeTree, listTable } from "./trace-text.ts";
 
-interface SelectionOptions extends OutputOptions {
+export interface SelectionOptions extends OutputOptions {
   search?: string;
   filter?: string;
   treeFilter?: string;
@@ -23,17 +25,16 @@ function parseLimit(text: string): number {
   );
 }
 
-const selecting = (command: Command): Command =>
+export const selecting = (command: Command): Command =>
   command
     .argument("<project>", "its name or id")
     .option("--search <words>", "words that some run of the trace holds")
     .option("--filter <filter>", "tests the trace's root, as in 'gt(latency, 5)'")
     .option("--tree-filter <filter>", "tests whether any run of the trace passes")
     .option("--since <time>", "a time, UTC unless it says otherwise, or an age such as 7d", parseMoment)
-    .option("--until <time>", "the same", parseMoment)
-    .option(...jsonOption);
+    .option("--until <time>", "the same", parseMoment);
 
-const selectionOf = (
+export const selectionOf = (
   project: string,
   { search, filter, treeFilter, since, until }: SelectionOptions,
 ): InputOf<Client["runs"]["stats"]> & Query => ({
@@ -50,6 +51,7 @@ export function addTracesCommand(program: Command): void {
 
   selecting(traces.command("list").description("list a project's newest traces"))
     .option("--limit <count>", "how many", parseLimit, 20)
+    .option(...jsonOption)
     .action(async (project: string, options: SelectionOptions & { limit: number }) => {
       print(
         await connect().runs.list({ ...selectionOf(project, options), limit: options.limit }),
@@ -80,7 +82,15 @@ export function addTracesCommand(program: Command): void {
       .description("write whole traces as JSON Lines, with their scores and attachments"),
   )
     .option("-o, --output <file>", "in place of standard output")
-    .action(async (project: string, options: SelectionOptions & { output?: string }) => {
+    .option(...jsonOption)
+    .option("--csv", "a row for each trace and a column for each score; implied by a .csv file")
+    .action(async (project: string, options: SelectionOptions & { output?: string; csv?: boolean }) => {
+      const { output: file, csv = /\.csv$/i.test(file ?? "") } = options;
+      if (csv) {
+        await save(await download(`/traces/export/csv?${queryString(selectionOf(project, options))}`), file);
+        if (file) print({ file }, options, () => `Exported to ${file}.`);
+        return;
+      }
       const runs = await exportTraces(selectionOf(project, options), options.output);
       if (options.output)
         print(

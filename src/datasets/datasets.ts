@@ -1,4 +1,5 @@
 import type { Scope } from "../access/context.ts";
+import type { Sql } from "../db/tables.ts";
 import { conflict, notFound } from "../lib/errors.ts";
 import { newId, parseId } from "../lib/ids.ts";
 import { nowMicros } from "../lib/time.ts";
@@ -14,37 +15,43 @@ export type DatasetChanges = Partial<
 
 const nameTaken = (name: string): Error => conflict(`A dataset named "${name}" already exists`);
 
-export async function createDataset(
-  { db, workspace }: Scope,
-  fields: DatasetChanges & Pick<Dataset, "name"> & Partial<Pick<Dataset, "id" | "dataType">>,
-): Promise<Dataset> {
-  const {
-    id = newId(),
-    dataType = "kv",
-    metadata = "{}",
-    inputsSchema = null,
-    outputsSchema = null,
-  } = fields;
-  await contractOf({ inputsSchema, outputsSchema });
-  const [serial, now] = [await db.reserveSerials(), nowMicros()];
-  return db.write((tx) =>
-    tx
-      .insertInto("datasets")
-      .values({
-        ...fields,
-        serial,
-        workspace,
-        id,
-        dataType,
-        metadata,
-        exampleCount: 0,
-        createdAt: now,
-        modifiedAt: now,
-      })
-      .onConflict((taken) => taken.doNothing())
-      .returningAll()
-      .executeTakeFirstOrThrow(() => nameTaken(fields.name)),
-  );
+export type NewDataset = DatasetChanges & Pick<Dataset, "name"> & Partial<Pick<Dataset, "id" | "dataType">>;
+
+/** Checked, but not yet stored. */
+export async function draftDataset({ db, workspace }: Scope, fields: NewDataset): Promise<Dataset> {
+  const now = nowMicros();
+  const dataset = {
+    serial: await db.reserveSerials(),
+    workspace,
+    id: fields.id ?? newId(),
+    name: fields.name,
+    description: fields.description ?? null,
+    dataType: fields.dataType ?? "kv",
+    metadata: fields.metadata ?? "{}",
+    inputsSchema: fields.inputsSchema ?? null,
+    outputsSchema: fields.outputsSchema ?? null,
+    transformations: fields.transformations ?? null,
+    shareToken: null,
+    exampleCount: 0,
+    createdAt: now,
+    modifiedAt: now,
+  };
+  await contractOf(dataset);
+  return dataset;
+}
+
+export function insertDataset(tx: Sql, dataset: Dataset): Promise<Dataset> {
+  return tx
+    .insertInto("datasets")
+    .values(dataset)
+    .onConflict((taken) => taken.doNothing())
+    .returningAll()
+    .executeTakeFirstOrThrow(() => nameTaken(dataset.name));
+}
+
+export async function createDataset(scope: Scope, fields: NewDataset): Promise<Dataset> {
+  const dataset = await draftDataset(scope, fields);
+  return scope.db.write((tx) => insertDataset(tx, dataset));
 }
 
 export function findDatasets(

@@ -1,12 +1,13 @@
 import { z } from "zod";
 import { operation } from "../access/operation.ts";
-import { notFound } from "../lib/errors.ts";
+import { bothOf } from "../lib/filter/filter.ts";
 import { parseFilter } from "../lib/filter/parse.ts";
 import { id, jsonObject, jsonObjectText, micros, reference } from "../lib/schemas.ts";
+import { searchFor } from "../runs/selection-input.ts";
 import { getDataset } from "./datasets.ts";
 import { copyFromRuns } from "./from-runs.ts";
 import { version } from "./operations.ts";
-import { listExamples } from "./read-examples.ts";
+import { getExample, listExamples } from "./read-examples.ts";
 import { splitName, splitNames } from "./splits.ts";
 import { resolveVersion } from "./versions.ts";
 import { describeExample, exampleDetail, exampleSummary, summarizeExample } from "./views.ts";
@@ -30,6 +31,7 @@ export const exampleOperations = {
       version: version.optional(),
       splits: z.array(z.string()).max(100).optional(),
       filter: z.string().optional(),
+      search: z.string().optional().describe("Words in the inputs, outputs or metadata"),
       limit: z.int().min(1).max(1000).default(100),
       offset: z.int().min(0).default(0),
     }),
@@ -42,7 +44,7 @@ export const exampleOperations = {
         dataset: dataset.serial,
         asOf,
         splits: input.splits,
-        filter: parseFilter(input.filter),
+        filter: bothOf(parseFilter(input.filter), searchFor(input.search)),
       };
       return { examples: (await listExamples(read, selection, input)).map(summarizeExample) };
     },
@@ -57,13 +59,7 @@ export const exampleOperations = {
       const { read } = context.db;
       const dataset = await getDataset(context, input.dataset);
       const asOf = await resolveVersion(read, dataset, input.version);
-      const [example] = await listExamples(
-        read,
-        { dataset: dataset.serial, ids: [input.id], asOf },
-        { offset: 0, limit: 1 },
-      );
-      if (!example) throw notFound(`Example ${input.id}`);
-      return describeExample(context, example);
+      return describeExample(context, await getExample(read, dataset.serial, input.id, asOf));
     },
   }),
 

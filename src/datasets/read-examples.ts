@@ -1,9 +1,11 @@
 import { sql } from "kysely";
 import { allOf, type Condition, isOneOf, unknownField } from "../db/filter-sql.ts";
 import type { Sql } from "../db/tables.ts";
+import { notFound } from "../lib/errors.ts";
 import { type Comparison, type Filter, filterError, leavesOf } from "../lib/filter/filter.ts";
 import { compareValue, matchesFilter } from "../lib/filter/match.ts";
 import { type JsonObject, parseJson } from "../lib/json.ts";
+import { hasWords, searchedTexts, searchWords } from "../runs/search/words.ts";
 import { decodeSplits, inAnySplit } from "./splits.ts";
 import { type Example, latestVersion } from "./tables.ts";
 
@@ -15,7 +17,7 @@ export type ExampleSelection = (
   asOf?: number;
   /** In any of these. */
   splits?: string[];
-  /** On the metadata. */
+  /** On the metadata, or a search for words. */
   filter?: Filter;
 };
 
@@ -57,6 +59,12 @@ export async function listExamples(
     .execute();
 }
 
+export async function getExample(handle: Sql, dataset: number, id: string, asOf?: number): Promise<Example> {
+  const [example] = await listExamples(handle, { dataset, ids: [id], asOf }, { offset: 0, limit: 1 });
+  if (!example) throw notFound(`Example ${id}`);
+  return example;
+}
+
 const scanSize = 1000;
 
 async function* scan<Column extends keyof Example>(
@@ -64,7 +72,7 @@ async function* scan<Column extends keyof Example>(
   selection: ExampleSelection,
   columns: Column[] | null,
 ): AsyncGenerator<Pick<Example, Column | "position">[]> {
-  const passes = metadataTester(selection.filter);
+  const passes = exampleTester(selection.filter);
   for (let after = -1; ; ) {
     const query = handle
       .selectFrom("examples")
@@ -93,17 +101,19 @@ async function filteredSerials(
   enough: number,
 ): Promise<number[]> {
   const serials: number[] = [];
-  for await (const rows of scan(handle, { ...selection, filter }, ["serial"])) {
+  const isSearch = [...leavesOf(filter)].some(({ kind }) => kind === "search");
+  const columns: (keyof Example)[] = isSearch ? ["serial", "inputs", "outputs"] : ["serial"];
+  for await (const rows of scan(handle, { ...selection, filter }, columns)) {
     if (serials.push(...rows.map(({ serial }) => serial)) >= enough) break;
   }
   return serials;
 }
 
-function metadataTester(filter: Filter | undefined): (example: Example) => boolean {
+function exampleTester(filter: Filter | undefined): (example: Example) => boolean {
   if (!filter) return () => true;
   for (const leaf of leavesOf(filter)) {
     if (leaf.kind === "comparison") unknownField(leaf, ["metadata", "metadata_key", "metadata_value"]);
-    if (leaf.kind === "search" || leaf.collection !== "metadata")
+    if (leaf.kind === "entry" && leaf.collection !== "metadata")
       throw filterError("examples are filtered by their metadata", 0);
   }
   return (example) => {
@@ -111,17 +121,22 @@ function metadataTester(filter: Filter | undefined): (example: Example) => boole
     const entries = Object.entries(metadataOf(example)).flatMap(([key, value]) =>
       (Array.isArray(value) ? [value, ...value] : [value]).map((item) => ({ key, value: item })),
     );
-    return matchesFilter(
-      filter,
-      (leaf) =>
-        leaf.kind === "entry" &&
-        entries.some(({ key, value }) =>
-          matchesFilter(leaf.test, (test) =>
-            compareValue((test as Comparison).field === "key" ? key : value, test as Comparison),
+    return matchesFilter(filter, (leaf) =>
+      leaf.kind === "search"
+        ? holdsWords(example, leaf.text)
+        : leaf.kind === "entry" &&
+          entries.some(({ key, value }) =>
+            matchesFilter(leaf.test, (test) =>
+              compareValue((test as Comparison).field === "key" ? key : value, test as Comparison),
+            ),
           ),
-        ),
     );
   };
+}
+
+function holdsWords({ inputs, outputs, metadata }: Example, text: string): boolean {
+  const payloads = { inputs, outputs: outputs ?? undefined, extra: `{"metadata":${metadata}}` };
+  return hasWords(searchedTexts(null, payloads), searchWords(text));
 }
 
 /** Each example as it was at `asOf`. One that did not exist then is given as it last was. */

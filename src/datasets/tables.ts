@@ -12,6 +12,8 @@ export interface Dataset {
   inputsSchema: string | null;
   outputsSchema: string | null;
   transformations: string | null;
+  /** Set while it has a public link. */
+  shareToken: string | null;
   exampleCount: number;
   createdAt: number;
   /** The latest version. */

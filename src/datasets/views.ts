@@ -68,7 +68,10 @@ export function summarizeExample(example: Example): z.output<typeof exampleSumma
   };
 }
 
-export function describeExample(context: Context, example: Example): z.output<typeof exampleDetail> {
+export function describeExample(
+  context: Pick<Context, "origin" | "signer">,
+  example: Example,
+): z.output<typeof exampleDetail> {
   const { inputs, outputs } = example;
   return {
     ...summarizeExample(example),

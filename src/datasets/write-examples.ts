@@ -37,18 +37,33 @@ export interface Written {
 
 type Uploads = Tables["attachments"][];
 
-/** An example that is there already, with the same content, is a retry. */
-export function createExamples(scope: Scope, dataset: Dataset, changes: ExampleChange[]): Promise<Written> {
-  return writeExamples(scope, dataset, changes, (stored, change, blank, uploads) => {
-    const created = applyChange(blank, change, stored ? [] : uploads);
-    if (!stored) return created;
-    const isRetry = (["dataset", "inputs", "outputs", "metadata", "splits"] as const).every(
-      (field) => stored[field] === created[field],
-    );
-    if (!isRetry) throw conflict(`An example with the id ${stored.id} already exists. Update it instead.`);
-    return null;
-  });
+/** Null if nothing is to be written. */
+type NextVersion = (
+  stored: Example | undefined,
+  change: ExampleChange,
+  blank: Example,
+  uploads: Uploads,
+) => Example | null;
+
+/** An example that is there already, with the same content, is a retry. `first` runs in the same transaction. */
+export function createExamples(
+  scope: Scope,
+  dataset: Dataset,
+  changes: ExampleChange[],
+  first?: (tx: Sql) => Promise<unknown>,
+): Promise<Written> {
+  return writeExamples(scope, dataset, changes, firstVersion, first);
 }
+
+const firstVersion: NextVersion = (stored, change, blank, uploads) => {
+  const created = applyChange(blank, change, stored ? [] : uploads);
+  if (!stored) return created;
+  const isRetry = (["dataset", "inputs", "outputs", "metadata", "splits"] as const).every(
+    (field) => stored[field] === created[field],
+  );
+  if (!isRetry) throw conflict(`An example with the id ${stored.id} already exists. Update it instead.`);
+  return null;
+};
 
 export function updateExamples(scope: Scope, dataset: Dataset, changes: ExampleChange[]): Promise<Written> {
   return writeExamples(scope, dataset, changes, (stored, change, blank, uploads) => {
@@ -62,12 +77,8 @@ async function writeExamples(
   { db, workspace }: Scope,
   dataset: Dataset,
   changes: ExampleChange[],
-  nextVersion: (
-    stored: Example | undefined,
-    change: ExampleChange,
-    blank: Example,
-    uploads: Uploads,
-  ) => Example | null,
+  nextVersion: NextVersion,
+  first?: (tx: Sql) => Promise<unknown>,
 ): Promise<Written> {
   const ids = changes.map(({ id }) => id ?? newId());
   if (new Set(ids).size < ids.length) throw invalid("The same example id is given twice in this request");
@@ -75,6 +86,7 @@ async function writeExamples(
   const firstSerial = await db.reserveSerials(changes.length);
 
   return db.write(async (tx) => {
+    await first?.(tx);
     await lock(tx, "dataset", [dataset.serial]);
     const stored = indexBy(
       await currentExamples(

@@ -19,6 +19,11 @@ export const limits = {
   filterLength: 20_000,
   filterDepth: 32,
   filterTerms: 200,
+  /** In one file that is imported as a dataset. */
+  importRows: 250_000,
+  importColumns: 1000,
+  /** Runs that one call turns into examples. */
+  runsCopied: 10_000,
   /** Points in one series of a chart. */
   chartPoints: 1000,
   /** Of one rule or alert. */

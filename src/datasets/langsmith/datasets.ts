@@ -1,11 +1,12 @@
 import { z } from "zod";
-import type { Context, Scope } from "../../access/context.ts";
+import type { Scope } from "../../access/context.ts";
 import { endpoint } from "../../access/endpoint.ts";
 import { contains } from "../../db/filter-sql.ts";
 import { hasEntries, type JsonObject, parseJson, rawJson } from "../../lib/json.ts";
 import { payloadFromValue } from "../../lib/payload.ts";
 import { id, jsonObjectText, listOf, name, offsetPaging, queryJsonObject } from "../../lib/schemas.ts";
 import { formatTime } from "../../lib/time.ts";
+import type { Reader } from "../../runs/attachments.ts";
 import {
   changeDataset,
   countExperiments,
@@ -108,11 +109,11 @@ async function listDatasets({ db, workspace }: Scope, input: z.output<typeof lis
     .slice(offset, offset + limit);
 }
 
-export async function toWireDataset(context: Context, dataset: Dataset): Promise<JsonObject | undefined> {
+export async function toWireDataset(context: Reader, dataset: Dataset): Promise<JsonObject | undefined> {
   return (await toWireDatasets(context, [dataset]))[0];
 }
 
-async function toWireDatasets(context: Context, datasets: Dataset[]): Promise<JsonObject[]> {
+async function toWireDatasets(context: Reader, datasets: Dataset[]): Promise<JsonObject[]> {
   const experiments = await countExperiments(context, datasets);
   return datasets.map((dataset) => ({
     id: dataset.id,

@@ -12,6 +12,7 @@ export const datasets = ({ text, serialKey }: SchemaWords): string[] => [
     inputs_schema ${text},
     outputs_schema ${text},
     transformations ${text},
+    share_token ${text} unique,
     example_count integer not null,
     created_at bigint not null,
     modified_at bigint not null,

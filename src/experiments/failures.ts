@@ -24,7 +24,13 @@ export const failuresView = z.object({
       terms: z.array(z.string()),
       runs: z.number(),
       exampleIds: z.array(z.string()),
-      samples: z.array(z.object({ runId: z.string(), comment: z.string() })),
+      samples: z.array(
+        z.object({
+          runId: z.string(),
+          inputPreview: z.string().nullable(),
+          outputPreview: z.string().nullable(),
+        }),
+      ),
     }),
   ),
 });
@@ -77,17 +83,20 @@ export async function findFailures(
     }),
   );
 
-  const [feedback, crashed] = await Promise.all([
+  const [feedback, runs] = await Promise.all([
     feedbackByRun(
       scope,
       low.map(({ id }) => id),
     ),
-    loadRuns(scope.db.read, scope.workspace, { ids: low.filter(({ failed }) => failed).map(({ id }) => id) }),
+    loadRuns(scope.db.read, scope.workspace, { ids: low.map(({ id }) => id) }),
   ]);
-  const errors = new Map(crashed.map(({ id, error }) => [id, error]));
-  const failures = low.map(({ id: runId, exampleId }) => {
+  const failures = runs.map(({ id: runId, exampleId, error, inputPreview, outputPreview }) => {
     const said = feedback.get(runId)?.findLast((one) => one.key === key && one.source === source)?.comment;
-    return { runId, exampleId, comment: clip(errors.get(runId) ?? said ?? "", 2000) };
+    return {
+      exampleId,
+      sample: { runId, inputPreview, outputPreview },
+      comment: clip(error ?? said ?? "", 2000),
+    };
   });
   const comments = failures.map(({ comment }) => comment);
   const { groups, empty, ungrouped } = groupFailures(comments);
@@ -107,7 +116,7 @@ export async function findFailures(
         ),
         runs: own.length,
         exampleIds: distinct(own.map(({ exampleId }) => exampleId)),
-        samples: own.slice(0, 5).map(({ runId, comment }) => ({ runId, comment })),
+        samples: own.slice(0, 5).map(({ sample }) => sample),
       };
     }),
   };

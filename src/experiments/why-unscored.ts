@@ -1,5 +1,5 @@
 /** Why a run lacks a score, in words that say what to put right. */
-import { asObject, parseJson } from "../lib/json.ts";
+import { asObject, type JsonObject, parseJson } from "../lib/json.ts";
 import { clip } from "../lib/text.ts";
 import type { RunSummary } from "../runs/views.ts";
 import type { Unscored } from "./results.ts";
@@ -23,12 +23,12 @@ const verbs: Record<string, string> = {
 /** Python's error for an absent key, and JavaScript's for using one. */
 const missingKey = /KeyError|undefined/;
 
-const keysOf = (json: string | null | undefined): string[] => Object.keys(asObject(parseJson(json ?? "{}")));
+const fieldsOf = (json: string | null | undefined): JsonObject => asObject(parseJson(json ?? "{}"));
 const listed = (keys: string[]): string => clip(keys.map((key) => `"${key}"`).join(", "), 300) || "none";
 
 export function whyUnscored({ run, unscored, outputs, reference }: Evidence): string[] {
   if (run.endTime === null) return ["The run has not ended."];
-  const keys = keysOf(outputs);
+  const keys = Object.keys(fieldsOf(outputs));
   const problems = [
     ...unscored,
     ...run.scores
@@ -37,10 +37,12 @@ export function whyUnscored({ run, unscored, outputs, reference }: Evidence): st
   ].map(({ evaluatorName, status, reason }) => {
     const problem = `"${evaluatorName}" ${verbs[status]}${reason ? `: ${clip(reason, 500)}` : "."}`;
     return keys.length > 0 && missingKey.test(reason ?? "")
-      ? `${problem} – A key may be missing. The outputs have ${listed(keys)}; the reference has ${listed(keysOf(reference))}.`
+      ? `${problem} – A key may be missing. The outputs have ${listed(keys)}; the reference has ${listed(Object.keys(fieldsOf(reference)))}.`
       : problem;
   });
   if (run.errorPreview !== null) return [`The app threw: ${run.errorPreview}`, ...problems];
-  if (keys.length === 0) return ["The outputs are empty.", ...problems];
+  // Python's SDK sends a target's None as { output: null }.
+  if (Object.values(fieldsOf(outputs)).every((value) => value === null || value === ""))
+    return ["The outputs are empty.", ...problems];
   return problems.length > 0 ? problems : ["No evaluator gave this score."];
 }

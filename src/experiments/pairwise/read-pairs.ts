@@ -10,6 +10,7 @@ interface SentPreference {
   runId: string;
   exampleId: string;
   experimentId: string;
+  error: string | null;
   key: string;
   score: number | null;
   comment: string | null;
@@ -26,21 +27,34 @@ export function readPairs(scope: Scope, comparison: Comparison): Promise<Pair[]>
     .execute();
 }
 
+/** An SDK also judges a failed run that a retry has replaced. */
+function successful(runs: SentPreference[]): SentPreference[] {
+  const succeeded = runs.filter(({ error }) => error === null);
+  return succeeded.length > 0 ? succeeded : runs;
+}
+
 /** An SDK gives each run a score, once. The higher one wins. */
 async function pairsFromFeedback({ db, workspace }: Scope, comparison: Comparison): Promise<Pair[]> {
   const ids = experimentIdsOf(comparison);
   const { rows } = await sql<SentPreference>`
-    select feedback.run_id, example_id, projects.id as experiment_id, key, score, comment, evaluator_run_id
+    select feedback.run_id, example_id, projects.id as experiment_id, runs.error, key, score, comment, evaluator_run_id
     from projects cross join runs cross join feedback
     where ${isOneOf(sql`projects.id`, ids)} and projects.workspace = ${workspace} and runs.project = projects.serial
-      and runs.is_root = 1 and +example_id is not null and feedback.run_id = runs.id
+      and runs.is_root = 1 and feedback.run_id = runs.id
       and feedback.workspace = runs.workspace and comparison_id = ${comparison.id}
     order by runs.start_time, key`.execute(db.read);
-  const judged = [...groupBy(rows, ({ exampleId, key }) => `${exampleId} ${key}`).values()];
+  const judged = [
+    ...groupBy(
+      rows.filter(({ exampleId }) => exampleId),
+      ({ exampleId, key }) => `${exampleId} ${key}`,
+    ).values(),
+  ];
   return judged.flatMap((own) =>
     matchupsOf(ids).map(([baseline, candidate]): Pair => {
       const { exampleId, key, evaluatorRunId } = own[0] as SentPreference;
-      const sides = [baseline, candidate].map((id) => own.filter(({ experimentId }) => experimentId === id));
+      const sides = [baseline, candidate].map((id) =>
+        successful(own.filter(({ experimentId }) => experimentId === id)),
+      );
       const [before = null, after = null] = sides.map((side) => exampleMean(side.map(({ score }) => score)));
       const winner =
         before === null || after === null

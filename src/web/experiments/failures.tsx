@@ -5,6 +5,7 @@ import { change, type Output, reportFailure, useOperation } from "../frame/api.t
 import { TracePanel } from "../traces/trace-panel.tsx";
 import { Badge } from "../ui/badge.tsx";
 import { Button } from "../ui/button.tsx";
+import { Preview } from "../ui/common-columns.tsx";
 import { optionalNumber } from "../ui/form-values.ts";
 import { formatNumber, pluralize } from "../ui/format.ts";
 import { Input, Select } from "../ui/input.tsx";
@@ -127,9 +128,9 @@ function FailureGroup({
           </Button>
         </Row>
         <h2 className={styles.text}>{name}</h2>
-        {samples.map(({ runId, comment }) => (
+        {samples.map(({ runId, inputPreview, outputPreview }) => (
           <button key={runId} type="button" className={styles.sample} onClick={() => onOpen(runId)}>
-            {comment}
+            <Preview text={inputPreview} /> → <Preview text={outputPreview} />
           </button>
         ))}
       </Stack>

@@ -52,7 +52,7 @@ function comparedColumns({ comparison }: Lineup): Column<ResultRow>[] {
     metricColumn(
       metric,
       <ComparedHeader metric={metric} />,
-      metric.dropped > 0 && metric.verdict === "undecided" ? 236 : 200,
+      metric.key === "cost" || (metric.dropped > 0 && metric.verdict === "undecided") ? 236 : 200,
     ),
   );
 }

@@ -1,0 +1,4 @@
+import * as ls from "langsmith/vitest";
+import suite from "./suite.cjs";
+
+suite(ls, "vitest");

@@ -1,4 +1,4 @@
-import { sql } from "kysely";
+import { type RawBuilder, sql } from "kysely";
 import type { Scope } from "../access/context.ts";
 import { getDataset } from "../datasets/datasets.ts";
 import { type ExampleSelection, whereExamples } from "../datasets/read-examples.ts";
@@ -10,6 +10,8 @@ import { experimentVersion } from "../runs/projects/experiment-version.ts";
 import { getProject } from "../runs/projects/projects.ts";
 import type { Project } from "../runs/tables.ts";
 import { countQueuedRuns } from "./runner/jobs.ts";
+
+const rowCount = sql<number>`count(*)`.as("count");
 
 export type Experiment = Project & { datasetId: string };
 
@@ -77,49 +79,50 @@ export async function expectedExamples(
   if (experiment.exampleCount !== null) return experiment.exampleCount;
   const { count } = await db.read
     .selectFrom("examples")
-    .select(({ fn }) => fn.countAll<number>().as("count"))
+    .select(rowCount)
     .where(whereExamples(pinnedExamples(dataset, experiment)))
     .executeTakeFirstOrThrow();
   return count;
 }
 
-/**
- * Runs that the server has still to make, traces that have still to settle, and scores to come. They are read in
- * that order, which is how work moves on. A backfill that is still finding its runs counts as one.
- */
-export async function countPending({ db, workspace }: Scope, experiments: Experiment[]): Promise<number> {
-  const projects = experiments.map(({ serial }) => serial);
-  const sources = experiments.flatMap(({ id, datasetId }) => [id, datasetId]);
-  const rules = db.read
-    .selectFrom("rules")
-    .select("serial")
-    .where("sourceId", "in", sources)
-    .where("isEnabled", "=", 1);
-  const count = sql<number>`count(*)`.as("count");
-  const stages = [
-    db.read
+const enabledRules = ({ id, datasetId }: Experiment): RawBuilder<number> =>
+  sql`(select serial from rules where source_id in (${id}, ${datasetId}) and is_enabled = 1)`;
+
+/** Runs that the server has still to make, and backfills that are still finding theirs. */
+export async function countQueued({ db }: Scope, experiment: Experiment): Promise<number> {
+  const runs = await countQueuedRuns(db.read, experiment);
+  const backfills = await db.read
+    .selectFrom("backfills")
+    .select(rowCount)
+    .where("rule", "in", enabledRules(experiment))
+    .where(sql<boolean>`coalesce(project, ${experiment.serial}) = ${experiment.serial}`)
+    .where("scannedAt", "is", null)
+    .where("cancelledAt", "is", null)
+    .executeTakeFirstOrThrow();
+  return runs + backfills.count;
+}
+
+/** What is queued, traces that have still to settle, and scores to come: read in the order in which work moves on. */
+export async function countPending(scope: Scope, experiments: Experiment[]): Promise<number> {
+  const { db, workspace } = scope;
+  let pending = 0;
+  for (const experiment of experiments) {
+    const settling = db.read
       .selectFrom("runs")
-      .select(count)
-      .where("project", "in", projects)
+      .select(rowCount)
+      .where("project", "=", experiment.serial)
       .where(sql<boolean>`is_root = 1`)
       .where(
         sql<boolean>`exists (select 1 from jobs where jobs.id = ${keyedJobId("matchTrace", workspace, "")} || runs.trace_id)`,
-      ),
-    db.read
-      .selectFrom("backfills")
-      .select(count)
-      .where("rule", "in", rules)
-      .where("scannedAt", "is", null)
-      .where("cancelledAt", "is", null),
-    db.read
+      );
+    const waiting = db.read
       .selectFrom("evaluations")
-      .select(count)
-      .where("project", "in", projects)
-      .where("rule", "in", rules)
-      .where("status", "=", "waiting"),
-  ];
-  let pending = 0;
-  for (const experiment of experiments) pending += await countQueuedRuns(db.read, experiment);
-  for (const stage of stages) pending += (await stage.executeTakeFirstOrThrow()).count;
+      .select(rowCount)
+      .where("project", "=", experiment.serial)
+      .where("rule", "in", enabledRules(experiment))
+      .where("status", "=", "waiting");
+    pending += await countQueued(scope, experiment);
+    for (const stage of [settling, waiting]) pending += (await stage.executeTakeFirstOrThrow()).count;
+  }
   return pending;
 }

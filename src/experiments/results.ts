@@ -8,7 +8,7 @@ import type { SeriesOf } from "../feedback/series.ts";
 import type { FeedbackRow } from "../feedback/tables.ts";
 import { groupBy } from "../lib/collections.ts";
 import type { Status } from "../rules/tables.ts";
-import { type Experiment, expectedExamples } from "./experiments.ts";
+import { countQueued, type Experiment, expectedExamples } from "./experiments.ts";
 import { readSummaryScores, type SummaryScore } from "./summaries/scores.ts";
 
 /** One run of the app on one example. */
@@ -45,10 +45,13 @@ export interface Results {
   scores: AttemptScore[];
   unscored: Unscored[];
   summaryScores: SummaryScore[];
+  queued: number;
 }
 
 export async function loadResults(scope: Scope, dataset: Dataset, experiment: Experiment): Promise<Results> {
   const { read } = scope.db;
+  // First, so that work which ends meanwhile is in the rows.
+  const queued = await countQueued(scope, experiment);
   const roots = sql`runs.project = ${experiment.serial} and runs.is_root = 1`;
   const [runs, scores, unscored, expected, summaries] = await Promise.all([
     sql<Attempt>`
@@ -85,6 +88,7 @@ export async function loadResults(scope: Scope, dataset: Dataset, experiment: Ex
     experiment,
     attempts,
     repetitions,
+    queued,
     expectedExamples: Math.max(expected, attempts.size),
     scores: scores.rows.filter(counts),
     unscored: unscored.rows.filter(counts),
@@ -116,11 +120,12 @@ export interface Progress {
   finishedRuns: number;
   failedRuns: number;
   pendingScores: number;
+  queued: number;
   isComplete: boolean;
 }
 
 /** No SDK says that an experiment has ended. It has when each example has its repetitions and no score is waiting. */
-export function progressOf({ attempts, repetitions, expectedExamples, unscored }: Results): Progress {
+export function progressOf({ attempts, repetitions, expectedExamples, unscored, queued }: Results): Progress {
   let [finishedRuns, failedRuns] = [0, 0];
   for (const own of attempts.values()) {
     finishedRuns += Math.min(own.filter(({ latency }) => latency !== null).length, repetitions);
@@ -133,6 +138,7 @@ export function progressOf({ attempts, repetitions, expectedExamples, unscored }
     finishedRuns,
     failedRuns,
     pendingScores,
-    isComplete: expectedRuns > 0 && finishedRuns >= expectedRuns && pendingScores === 0,
+    queued,
+    isComplete: expectedRuns > 0 && finishedRuns >= expectedRuns && pendingScores + queued === 0,
   };
 }

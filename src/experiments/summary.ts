@@ -61,6 +61,9 @@ export const experimentView = z.object({
     finishedRuns: z.number(),
     failedRuns: z.number(),
     pendingScores: z.number(),
+    queued: z
+      .number()
+      .describe("Runs that the server has still to make, and backfills that have yet to start"),
     isComplete: z.boolean(),
   }),
   metrics: z.array(metricSummary),

@@ -6,10 +6,10 @@ import { summarizeExample } from "../../datasets/views.ts";
 import { id, reference } from "../../lib/schemas.ts";
 import { outcomeOfPair } from "../../stats/pairwise.ts";
 import { getComparison, listComparisons } from "./comparisons.ts";
-import { readPairs } from "./read-pairs.ts";
+import { judgementsOf, readPairs } from "./read-pairs.ts";
 import { comparisonSummary, pairwiseView, reportPairwise, summarizeComparison } from "./report.ts";
 import { pairwiseInput, startPairwise } from "./start.ts";
-import { type Judgement, orders } from "./tables.ts";
+import { orders } from "./tables.ts";
 
 const preference = z.enum(["candidate", "baseline", "tie"]);
 
@@ -72,7 +72,8 @@ export const pairwiseOperations = {
     }),
     output: z.object({ total: z.number(), pairs: z.array(pairView) }),
     async handler(context, { baseline, candidate, criterion, outcome, offset, limit, ...input }) {
-      const all = (await readPairs(context, await getComparison(context, input.id))).filter(
+      const comparison = await getComparison(context, input.id);
+      const all = (await readPairs(context, comparison)).filter(
         (pair) =>
           pair.baseline === baseline &&
           pair.candidate === candidate &&
@@ -85,7 +86,8 @@ export const pairwiseOperations = {
         context.workspace,
         page.map(({ exampleId }) => exampleId),
       );
-      const pairs = page.map((pair) => {
+      const judgements = await judgementsOf(context, comparison, page);
+      const pairs = page.map((pair, index) => {
         const example = examples.get(pair.exampleId);
         return {
           exampleId: pair.exampleId,
@@ -93,7 +95,7 @@ export const pairwiseOperations = {
           outcome: outcomeOfPair(pair),
           reason: pair.reason,
           shapesDiffer: pair.shapesDiffer === 1,
-          judgements: JSON.parse(pair.judgements) as Judgement[],
+          judgements: judgements[index] ?? [],
         };
       });
       return { total: all.length, pairs };

@@ -1,7 +1,7 @@
 import { sql } from "kysely";
 import type { Scope } from "../../access/context.ts";
 import { isOneOf } from "../../db/filter-sql.ts";
-import { distinct, groupBy } from "../../lib/collections.ts";
+import { distinct, groupBy, indexBy } from "../../lib/collections.ts";
 import { exampleMean } from "../../stats/scores.ts";
 import { experimentIdsOf, matchupsOf } from "./comparisons.ts";
 import type { Comparison, Judgement, Pair } from "./tables.ts";
@@ -17,14 +17,48 @@ interface SentPreference {
   evaluatorRunId: string | null;
 }
 
-export function readPairs(scope: Scope, comparison: Comparison): Promise<Pair[]> {
+/** Without the reasoning of our own judge, which is most of their size. */
+export type ListedPair = Omit<Pair, "judgements"> & Partial<Pair>;
+
+export function readPairs(scope: Scope, comparison: Comparison): Promise<ListedPair[]> {
   if (comparison.judge === null) return pairsFromFeedback(scope, comparison);
   return scope.db.read
     .selectFrom("pairs")
-    .selectAll()
+    .select([
+      "comparison",
+      "position",
+      "workspace",
+      "exampleId",
+      "criterion",
+      "status",
+      "shapesDiffer",
+      "cost",
+      "reason",
+    ])
+    .select(["baseline", "baselineRunId", "baselineFirst", "baselineLength"])
+    .select(["candidate", "candidateRunId", "candidateFirst", "candidateLength"])
     .where("comparison", "=", comparison.serial)
     .orderBy("position")
     .execute();
+}
+
+export async function judgementsOf(
+  { db }: Scope,
+  comparison: Comparison,
+  pairs: ListedPair[],
+): Promise<Judgement[][]> {
+  const rows = await db.read
+    .selectFrom("pairs")
+    .select(["position", "judgements"])
+    .where("comparison", "=", comparison.serial)
+    .where(
+      "position",
+      "in",
+      pairs.map(({ position }) => position),
+    )
+    .execute();
+  const stored = indexBy(rows, ({ position }) => position);
+  return pairs.map((pair) => JSON.parse((stored.get(pair.position) ?? pair).judgements ?? "[]"));
 }
 
 /** An SDK also judges a failed run that a retry has replaced. */

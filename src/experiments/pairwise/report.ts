@@ -10,8 +10,8 @@ import { type Game, rankSystems } from "../../stats/rank-systems.ts";
 import { withVerdicts } from "../../stats/verdict.ts";
 import { getExperiments } from "../experiments.ts";
 import { experimentIdsOf, judgeOf } from "./comparisons.ts";
-import { readPairs } from "./read-pairs.ts";
-import type { Comparison, Pair } from "./tables.ts";
+import { type ListedPair, readPairs } from "./read-pairs.ts";
+import type { Comparison } from "./tables.ts";
 import { aboutFamilies, aboutPairs } from "./warnings.ts";
 
 const figure = z.number().nullable();
@@ -84,13 +84,13 @@ export function summarizeComparison(comparison: Comparison): z.output<typeof com
   };
 }
 
-function matchupsIn(pairs: Pair[], isOurs: boolean): z.output<typeof matchup>[] {
+function matchupsIn(pairs: ListedPair[], isOurs: boolean): z.output<typeof matchup>[] {
   const groups = groupBy(
     pairs,
     ({ baseline, candidate, criterion }) => `${baseline} ${candidate} ${criterion}`,
   );
   const tests = Array.from(groups.values(), (own) => {
-    const { baseline, candidate, criterion } = own[0] as Pair;
+    const { baseline, candidate, criterion } = own[0] as ListedPair;
     const summary = summarizePairwise(own.filter(({ status }) => status !== "waiting"));
     const { n, wins, ties, losses, missing, winRate, interval, p, alwaysFirst, alwaysSecond } = summary;
     const longer = lengthPreference(
@@ -118,8 +118,8 @@ function matchupsIn(pairs: Pair[], isOurs: boolean): z.output<typeof matchup>[] 
 
 const winners = { baseline: "a", candidate: "b", tie: "tie" } as const;
 
-function rankingsOf(ids: string[], pairs: Pair[]): z.output<typeof ranking>[] {
-  const gameOf = (pair: Pair): Game | [] => {
+function rankingsOf(ids: string[], pairs: ListedPair[]): z.output<typeof ranking>[] {
+  const gameOf = (pair: ListedPair): Game | [] => {
     const outcome = outcomeOfPair(pair);
     return outcome ? { a: pair.baseline, b: pair.candidate, winner: winners[outcome] } : [];
   };

@@ -3,7 +3,7 @@ import type { Scope } from "../../access/context.ts";
 import { distinct, groupBy } from "../../lib/collections.ts";
 import { counted } from "../../lib/text.ts";
 import { type Experiment, metadataOf } from "../experiments.ts";
-import type { Pair } from "./tables.ts";
+import type { ListedPair } from "./read-pairs.ts";
 
 const families = {
   GPT: /gpt|(?:^|[:/])o\d\b/i,
@@ -50,7 +50,7 @@ export async function aboutFamilies(
 
 const mostReasons = 5;
 
-export function aboutPairs(pairs: Pair[]): string[] {
+export function aboutPairs(pairs: ListedPair[]): string[] {
   const reshaped = pairs.filter(({ shapesDiffer }) => shapesDiffer).length;
   const reasons = [
     ...groupBy(

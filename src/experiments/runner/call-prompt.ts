@@ -1,8 +1,10 @@
 /** One call of a prompt on some inputs, as a trace. It stores nothing but its spend. */
+
 import { z } from "zod";
 import type { Scope } from "../../access/context.ts";
 import { spanOfCall } from "../../evaluators/judge/spans.ts";
 import { findJson } from "../../evaluators/judge/verdict.ts";
+import { RequestError } from "../../lib/errors.ts";
 import { newId } from "../../lib/ids.ts";
 import { asObject, type JsonObject } from "../../lib/json.ts";
 import { MissingPath } from "../../lib/path.ts";
@@ -96,8 +98,9 @@ export async function callPrompt(
     const outputs = schema ? findJson(call.reply.text) : { output: call.reply.text };
     return end(outputs, outputs ? null : new Error("The prompt has a schema, but the reply was not JSON."));
   } catch (error) {
-    if (error instanceof MissingPath || error instanceof ModelError || error instanceof CapReached)
-      return end(null, error);
+    // A reply beyond the limits on payloads is a RequestError. Trying it again would only be paid for again.
+    if ([MissingPath, ModelError, CapReached, RequestError].some((kind) => error instanceof kind))
+      return end(null, error as Error);
     throw error;
   }
 }

@@ -46,6 +46,8 @@ function stampOf({ extra }: Experiment, { metrics }: Figures, keys: ScoreKeys): 
   return hashText(JSON.stringify([extra, metrics.map(({ key }) => keys.versions.get(key))]));
 }
 
+const isBusy = ({ progress }: Figures): boolean => progress.pendingScores + progress.queued > 0;
+
 const recheckTime = 5 * second;
 
 function forget(tx: Sql, { serial, id, workspace }: Experiment): Promise<unknown> {
@@ -140,11 +142,10 @@ export async function viewExperiments(scope: Scope, experiments: Experiment[]): 
         ? undefined
         : stored.get(experiment.serial);
     let figures: Figures | undefined = row && JSON.parse(row.summary);
-    if (!figures || stampOf(experiment, figures, keys) !== row?.stamp || figures.progress.pendingScores > 0) {
+    if (!figures || stampOf(experiment, figures, keys) !== row?.stamp || isBusy(figures)) {
       const results = await loadResults(scope, await getDataset(scope, experiment.datasetId), experiment);
       figures = listedFigures(figuresOf(results, keys));
-      if (!changing.has(experiment.serial) && figures.progress.pendingScores === 0)
-        outdated.push(experiment.serial);
+      if (!changing.has(experiment.serial) && !isBusy(figures)) outdated.push(experiment.serial);
     }
     views.push({ ...describeExperiment(experiment, summaries.get(experiment.id) ?? []), ...figures });
   }

@@ -1,5 +1,6 @@
 import { ArrowDown, ArrowUp, ArrowUpDown } from "lucide-react";
 import type { ReactNode } from "react";
+import { Badge } from "../ui/badge.tsx";
 import { dash, formatCount } from "../ui/format.ts";
 import { type ComparedMetric, formatOf, type Metric, toneOf } from "./experiment.ts";
 import styles from "./experiments.module.css";
@@ -58,12 +59,13 @@ export function RowFilter({ metric, kind, count }: RowFilterProps): ReactNode {
     <button
       type="button"
       className={styles.count}
-      data-tone={count > 0 ? tone : undefined}
       aria-pressed={isOn}
       disabled={count === 0}
       onClick={() => set({ metric: metric.name, only: isOn ? undefined : kind, order, row: undefined })}
     >
-      {formatCount(count)} {tone ? { good: "improved", bad: "regressed" }[tone] : neutral}
+      <Badge tone={count > 0 ? tone : undefined}>
+        {formatCount(count)} {tone ? { good: "improved", bad: "regressed" }[tone] : neutral}
+      </Badge>
     </button>
   );
 }

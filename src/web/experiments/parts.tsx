@@ -9,13 +9,15 @@ import { MeanInterval } from "../ui/score.tsx";
 import { type ComparedMetric, type Experiment, signedFormatOf } from "./experiment.ts";
 
 export function Progress({ progress }: Pick<Experiment, "progress">): ReactNode {
-  const { expectedRuns, finishedRuns, failedRuns, pendingScores, isComplete } = progress;
+  const { expectedRuns, finishedRuns, failedRuns, pendingScores, queued, isComplete } = progress;
   return (
     <>
       {isComplete ? (
         <Badge>{pluralize(finishedRuns, "run")}</Badge>
-      ) : finishedRuns >= expectedRuns && pendingScores > 0 ? (
-        <Badge tone="accent">{pluralize(pendingScores, "score")} to come</Badge>
+      ) : finishedRuns >= expectedRuns && pendingScores + queued > 0 ? (
+        <Badge tone="accent">
+          {queued > 0 ? "Under way" : `${pluralize(pendingScores, "score")} to come`}
+        </Badge>
       ) : (
         <Badge tone="warning">
           Partial: {formatCount(finishedRuns)} of {formatCount(expectedRuns)}

@@ -1,6 +1,6 @@
 import { Link } from "@tanstack/react-router";
 import type { ReactNode } from "react";
-import { change, queryClient, useOperation } from "../frame/api.ts";
+import { change, useOperation } from "../frame/api.ts";
 import { FormDialog } from "../ui/dialog.tsx";
 import { Field } from "../ui/field.tsx";
 import { Checkbox, Select } from "../ui/input.tsx";
@@ -22,8 +22,6 @@ export function ScoreDialog({
         rescore: form.has("rescore"),
       });
     toast("Scoring has started");
-    // The rows are found in the background, and only then show as waiting.
-    setTimeout(() => queryClient.invalidateQueries(), 1500);
   }
   const hint = (
     <Link to="/datasets/$datasetId" params={{ datasetId }} search={{ tab: "rules" }}>

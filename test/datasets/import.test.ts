@@ -115,6 +115,12 @@ describe.each(databases)("importing on %s", (database) => {
     expect(notes).toEqual(["Skipped 1 repeated header, first in row 4"]);
   });
 
+  test("a code fence is no example, and a row of totals is pointed out", async () => {
+    const { examples, notes } = await imported(server, "```csv\nq,a\nhi,1\nTotal,1\n```", qa);
+    expect(examples).toBe(2);
+    expect(notes[0]).toContain('The last row begins with "Total"');
+  });
+
   test("a workbook keeps its types, and the sheet is the one with the columns", async () => {
     const file = workbook({
       About: [["Read me"]],
@@ -148,6 +154,7 @@ describe.each(databases)("importing on %s", (database) => {
     ['{"q":1,"a":2}\n\n{"q":1,"a"', /Line 3 is not valid JSON/],
     ['[{"q":1,"a":2},7]', /Item 2 is not a JSON object/],
     ['[{"q":1,"a":2},{"a":2}]', /item 2 has none of the inputs "q"/],
+    ["q,a\n,(text)\n1,2", /row 2 has none of the inputs "q"/],
     [Buffer.from("d0cf11e0a1b11ae1", "hex"), /old .xls/],
     [workbook({ Cases: [["q", "a"]] }).subarray(0, 200), /not a readable XLSX/],
     [`q,a\n${"1,2\n".repeat(250_001)}`, /limit of 250,000 rows/],

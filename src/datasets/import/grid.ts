@@ -53,7 +53,7 @@ export function tableOfGrid(grid: Grid, wanted: string[]): Table {
   const [headers, short]: [number[], number[]] = [[], []];
   for (const [at, cells] of grid.entries()) {
     const width = widthOf(cells);
-    if (at <= start || width === 0) continue;
+    if (at <= start || width === 0 || (width === 1 && cells[0] === "```")) continue;
     if (width > names.length) {
       throw invalid(
         `Row ${at + 1} has ${width} cells, but the header in row ${start + 1} names ${counted(names.length, "column")}. Name every column, and put quotes around text that holds the separator.`,
@@ -69,7 +69,10 @@ export function tableOfGrid(grid: Grid, wanted: string[]): Table {
   }
 
   const title = grid.slice(0, start).flat().filter(isFilled).join(" ");
+  const [ending = ""] = rows.at(-1)?.cells.values() ?? [];
   const notes = [
+    /^"(grand )?(total|sum|average)\b.{0,10}$/i.test(ending) &&
+      `The last row begins with ${ending}, and was read as an example. Delete it if it is a summary`,
     title && `Skipped the text above the header in row ${start + 1}: "${clip(title, 80)}"`,
     headers[0] && `Skipped ${counted(headers.length, "repeated header")}, first in row ${headers[0]}`,
     short[0] &&

@@ -39,8 +39,10 @@ export function mapRows({ columns, rows }: Table, mapping: Mapping): ExampleChan
   const metadata = fields(mapping.metadata ?? columns.filter((column) => !used.has(column)));
 
   return rows.map((row) => {
-    if (inputs.every((field) => cellOf(row, field) === undefined))
-      throw invalid(`The example in ${row.place} has none of the inputs ${listNames(mapping.inputs)}`);
+    if (inputs.every((field) => isBlank(cellOf(row, field))))
+      throw invalid(
+        `The example in ${row.place} has none of the inputs ${listNames(mapping.inputs)}. Fill it in, or delete it.`,
+      );
     const split = splits[0] && cellOf(row, splits[0]);
     return {
       inputs: objectText(row, inputs),

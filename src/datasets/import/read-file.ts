@@ -20,6 +20,7 @@ export async function readFile(bytes: Buffer, options: FileOptions, wanted: stri
   if (signature === "d0cf11e0")
     throw invalid("This is an old .xls workbook, or one with a password. Save it as .xlsx or CSV.");
   const text = decode(bytes, getBOMEncoding(bytes) ?? encoding);
+  if (text.trim() === "") throw invalid("The file is empty");
   const isJson = /^\s*(\{|\[\s*[{[\]])/.test(text) && !/\.[ct]sv$/i.test(filename);
   if (isJson) return readJsonRows(text, /\.(jsonl|ndjson)$/i.test(filename));
   if (/\.(jsonl?|ndjson)$/i.test(filename))

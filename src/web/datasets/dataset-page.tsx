@@ -6,11 +6,13 @@ import { change, useOperation } from "../frame/api.ts";
 import { ManageMenu } from "../frame/manage-menu.tsx";
 import { Page } from "../frame/page.tsx";
 import { RuleList } from "../rules/rule-list.tsx";
+import { ShareDatasetButton } from "../sharing/share-button.tsx";
 import { pluralize } from "../ui/format.ts";
 import { QueryView } from "../ui/states.tsx";
 import { Tabs } from "../ui/tabs.tsx";
 import { type Dataset, datasetRoute } from "./dataset.ts";
 import { Examples } from "./examples.tsx";
+import { SchemaButton } from "./schema-dialog.tsx";
 import { Versions } from "./versions.tsx";
 
 const SummaryEvaluators = lazyRouteComponent(
@@ -50,15 +52,19 @@ export function DatasetPage(): ReactNode {
   const query = useOperation("datasets.get", { dataset: datasetId });
   const { value, Body } = tabs.find(({ value }) => value === tab) ?? tabs[0];
   const actions = query.data && (
-    <ManageMenu
-      noun="dataset"
-      current={query.data}
-      loss={`Its ${pluralize(query.data.exampleCount, "example")} and ${pluralize(query.data.experimentCount, "experiment")} go with it.`}
-      onRename={(values) => change("datasets.update", { dataset: datasetId, ...values })}
-      onDelete={() =>
-        change("datasets.delete", { dataset: datasetId }).then(() => navigate({ to: "/datasets" }))
-      }
-    />
+    <>
+      <ShareDatasetButton dataset={datasetId} />
+      <SchemaButton dataset={query.data} />
+      <ManageMenu
+        noun="dataset"
+        current={query.data}
+        loss={`Its ${pluralize(query.data.exampleCount, "example")} and ${pluralize(query.data.experimentCount, "experiment")} go with it.`}
+        onRename={(values) => change("datasets.update", { dataset: datasetId, ...values })}
+        onDelete={() =>
+          change("datasets.delete", { dataset: datasetId }).then(() => navigate({ to: "/datasets" }))
+        }
+      />
+    </>
   );
   return (
     <Page

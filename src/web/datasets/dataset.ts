@@ -8,7 +8,7 @@ export type Example = Output<"examples.get">;
 export const datasetRoute = getRouteApi("/app/datasets/$datasetId");
 
 type Parameters = Partial<
-  Record<"tab" | "example" | "split" | "version" | "changes" | "since" | "query", string>
+  Record<"tab" | "example" | "split" | "version" | "changes" | "since" | "words" | "query", string>
 >;
 
 export const useSetDatasetParameters = useSetParameters<Parameters>;

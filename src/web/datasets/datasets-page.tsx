@@ -9,6 +9,7 @@ import { NameDialog } from "../ui/name-dialog.tsx";
 import { NamedList } from "../ui/named-list.tsx";
 import { EmptyState, QueryView } from "../ui/states.tsx";
 import type { Column } from "../ui/table.tsx";
+import { ImportButton } from "./import-dialog.tsx";
 
 const columns: Column<Output<"datasets.list">["datasets"][number]>[] = [
   ...nameColumns,
@@ -27,9 +28,12 @@ export function DatasetsPage(): ReactNode {
     <Page
       title="Datasets"
       actions={
-        <Button variant="primary" icon={Plus} onClick={() => setCreating(true)}>
-          New dataset
-        </Button>
+        <>
+          <ImportButton onImported={open} />
+          <Button variant="primary" icon={Plus} onClick={() => setCreating(true)}>
+            New dataset
+          </Button>
+        </>
       }
     >
       <QueryView query={query}>
@@ -38,7 +42,7 @@ export function DatasetsPage(): ReactNode {
             <NamedList label="Datasets" rows={datasets} columns={columns} onOpen={open} />
           ) : (
             <EmptyState icon={Database} title="No datasets yet">
-              A dataset holds the examples that you test your app on. Make one here or with the SDK, or open a
+              A dataset holds the examples that you test your app on. Import a file, use the SDK, or open a
               trace and add it to one.
             </EmptyState>
           )

@@ -2,28 +2,15 @@ import { Link } from "@tanstack/react-router";
 import { Pencil, Trash2 } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { useOperation } from "../frame/api.ts";
-import { Attachments } from "../payloads/attachments.tsx";
-import { Payload } from "../payloads/payload.tsx";
-import { Badge } from "../ui/badge.tsx";
 import { Button, IconButton } from "../ui/button.tsx";
 import { CopyButton } from "../ui/copy-button.tsx";
-import { Content, Fact, Facts, Row } from "../ui/layout.tsx";
+import { Fact } from "../ui/layout.tsx";
 import { SidePanel } from "../ui/side-panel.tsx";
 import { QueryView } from "../ui/states.tsx";
-import { Time } from "../ui/time.tsx";
 import type { Dataset } from "./dataset.ts";
 import { DeleteExamples } from "./example-actions.tsx";
+import { ExampleContent } from "./example-content.tsx";
 import { ExampleDialog } from "./example-dialog.tsx";
-
-export function Splits({ names }: { names: string[] }): ReactNode {
-  return (
-    <Row gap={1}>
-      {names.map((name) => (
-        <Badge key={name}>{name}</Badge>
-      ))}
-    </Row>
-  );
-}
 
 interface ExamplePanelProps {
   dataset: Dataset;
@@ -57,31 +44,19 @@ export function ExamplePanel({ dataset, id, version, onClose }: ExamplePanelProp
     >
       <QueryView query={query}>
         {(example) => (
-          <Content key={id}>
-            <Facts>
-              <Fact label="Changed">
-                <Time value={example.modifiedAt} />
+          <ExampleContent key={id} example={example}>
+            {example.sourceRunId && (
+              <Fact label="Source">
+                <Link
+                  to="/traces/$runId"
+                  params={{ runId: example.sourceRunId }}
+                  search={{ step: example.sourceRunId }}
+                >
+                  Open its trace
+                </Link>
               </Fact>
-              <Fact label="Splits">
-                <Splits names={example.splits} />
-              </Fact>
-              {example.sourceRunId && (
-                <Fact label="Source">
-                  <Link
-                    to="/traces/$runId"
-                    params={{ runId: example.sourceRunId }}
-                    search={{ step: example.sourceRunId }}
-                  >
-                    Open its trace
-                  </Link>
-                </Fact>
-              )}
-            </Facts>
-            <Payload title="Input" value={example.inputs} />
-            <Payload title="Reference output" value={example.outputs} />
-            <Payload title="Metadata" value={example.metadata} />
-            <Attachments attachments={example.attachments} />
-          </Content>
+            )}
+          </ExampleContent>
         )}
       </QueryView>
       {dialog === "edit" && <ExampleDialog dataset={dataset} example={query.data} onClose={closeDialog} />}

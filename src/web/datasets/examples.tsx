@@ -1,52 +1,34 @@
 import { Plus, Rows3 } from "lucide-react";
 import { type ReactNode, useState } from "react";
-import { stringifyJson } from "../../lib/json.ts";
-import { type Output, useOperation } from "../frame/api.ts";
+import { useOperation } from "../frame/api.ts";
 import { usePages } from "../frame/use-pages.ts";
 import { Button } from "../ui/button.tsx";
-import { textColumn, timeColumn, unsorted } from "../ui/common-columns.tsx";
 import { formatCount } from "../ui/format.ts";
 import { Select } from "../ui/input.tsx";
 import { Spacer, Toolbar } from "../ui/layout.tsx";
+import { SearchInput } from "../ui/search-input.tsx";
 import { EmptyState, QueryView } from "../ui/states.tsx";
-import { type Column, Table } from "../ui/table.tsx";
+import { Table } from "../ui/table.tsx";
 import { type Dataset, datasetRoute, useSetDatasetParameters } from "./dataset.ts";
 import { ExampleActions } from "./example-actions.tsx";
+import { exampleColumns } from "./example-content.tsx";
 import { ExampleDialog } from "./example-dialog.tsx";
-import { ExamplePanel, Splits } from "./example-panel.tsx";
+import { ExamplePanel } from "./example-panel.tsx";
+import { ExportMenu } from "./export-menu.tsx";
+import { ImportButton } from "./import-dialog.tsx";
 import { VersionSelect } from "./version-select.tsx";
 
 const pageSize = 100;
 
-const columns: Column<Output<"examples.list">["examples"][number]>[] = [
-  textColumn("Input", ({ inputPreview }) => inputPreview),
-  textColumn("Reference output", ({ outputPreview }) => outputPreview),
-  { id: "splits", header: "Splits", width: 160, cell: ({ splits }) => <Splits names={splits} /> },
-  {
-    id: "metadata",
-    header: "Metadata",
-    width: 140,
-    grow: 1,
-    cell: ({ metadata }) => (
-      <code className="muted">
-        {stringifyJson(metadata ?? {})
-          .slice(1, -1)
-          .slice(0, 200)}
-      </code>
-    ),
-  },
-  unsorted(timeColumn("Changed", ({ modifiedAt }) => modifiedAt)),
-];
-
 export function Examples({ dataset }: { dataset: Dataset }): ReactNode {
-  const { example, split, version } = datasetRoute.useSearch();
+  const { example, split, version, words } = datasetRoute.useSearch();
   const set = useSetDatasetParameters();
   const [adding, setAdding] = useState(false);
   const [selected, setSelected] = useState(new Set<string>());
   const splits = useOperation("datasets.get", { dataset: dataset.id, version }).data?.splits ?? [];
   const examples = usePages(
     "examples.list",
-    { dataset: dataset.id, version, splits: split ? [split] : undefined, limit: pageSize },
+    { dataset: dataset.id, version, splits: split ? [split] : undefined, search: words, limit: pageSize },
     {
       rows: (page) => page.examples,
       next: (page, offset) => page.examples.length === pageSize && { offset },
@@ -61,6 +43,11 @@ export function Examples({ dataset }: { dataset: Dataset }): ReactNode {
   return (
     <>
       <Toolbar>
+        <SearchInput
+          label="Search examples"
+          value={words ?? ""}
+          onChange={(next) => set({ words: next }, { replace: true })}
+        />
         <Select
           aria-label="Split"
           options={[{ value: "", label: "All splits" }, ...splitOptions]}
@@ -76,6 +63,8 @@ export function Examples({ dataset }: { dataset: Dataset }): ReactNode {
         />
         {!isLatest && <span className="muted">Earlier versions are read-only.</span>}
         <Spacer />
+        <ExportMenu dataset={dataset} version={version} split={split} />
+        {isLatest && <ImportButton into={dataset} />}
         <Button variant="primary" icon={Plus} disabled={!isLatest} onClick={() => setAdding(true)}>
           New example
         </Button>
@@ -85,7 +74,7 @@ export function Examples({ dataset }: { dataset: Dataset }): ReactNode {
           <Table
             label="Examples"
             rows={rows}
-            columns={columns}
+            columns={exampleColumns}
             rowKey={({ id }) => id}
             activeKey={example}
             onOpen={({ id }) => set({ example: id })}
@@ -93,7 +82,9 @@ export function Examples({ dataset }: { dataset: Dataset }): ReactNode {
             paging={examples}
             empty={
               <EmptyState icon={Rows3} title="No examples here">
-                Write one, add some with the SDK, or open a trace and choose “Add to dataset”.
+                {words
+                  ? "None holds all of these words. Try fewer."
+                  : "Write one, import a file, or open a trace and choose “Add to dataset”."}
               </EmptyState>
             }
           />

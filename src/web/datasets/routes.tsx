@@ -17,7 +17,16 @@ export const routes = [
   createRoute({
     getParentRoute: () => appRoute,
     path: "/datasets/$datasetId",
-    validateSearch: searchParameters("tab", "example", "split", "version", "changes", "since", "query"),
+    validateSearch: searchParameters(
+      "tab",
+      "example",
+      "split",
+      "version",
+      "changes",
+      "since",
+      "words",
+      "query",
+    ),
     component: lazyRouteComponent(() => import("./dataset-page.tsx"), "DatasetPage"),
   }),
   // The link that the SDKs print.

@@ -1,6 +1,7 @@
 import { useNavigate } from "@tanstack/react-router";
 import { ArrowLeftRight, Gauge } from "lucide-react";
 import { type ReactNode, useState } from "react";
+import { ExportRuns } from "../datasets/export-menu.tsx";
 import { change, useOperation } from "../frame/api.ts";
 import { ManageMenu } from "../frame/manage-menu.tsx";
 import { Button, IconButton } from "../ui/button.tsx";
@@ -75,6 +76,7 @@ function OneExperiment({
         value=""
         onChange={(baseline) => show([baseline, id])}
       />
+      <ExportRuns selection={{ project: id }} />
       <ManageMenu
         noun="experiment"
         current={experiment}

@@ -1,6 +1,8 @@
 import { Columns3, Radio } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { distinct } from "../../lib/collections.ts";
+import { ExportRuns } from "../datasets/export-menu.tsx";
+import { FilterToDataset } from "../datasets/filter-to-dataset.tsx";
 import { useOperation } from "../frame/api.ts";
 import { usePages } from "../frame/use-pages.ts";
 import { FilterToRule } from "../rules/filter-to-rule.tsx";
@@ -70,6 +72,8 @@ export function RunList({ project }: { project: Project }): ReactNode {
           Live
         </Button>
         <FilterToRule selection={selection} />
+        <FilterToDataset selection={selection} />
+        <ExportRuns selection={selection} />
         <SavedViews
           columns={columns.map(({ id }) => id)}
           onColumns={(ids) =>

@@ -10,4 +10,10 @@ export const publicRoutes = [
     validateSearch: searchParameters("step"),
     component: lazyRouteComponent(() => import("./shared-trace-page.tsx"), "SharedTracePage"),
   }),
+  createRoute({
+    getParentRoute: () => rootRoute,
+    path: "/public/$token/d",
+    validateSearch: searchParameters("example"),
+    component: lazyRouteComponent(() => import("./shared-dataset-page.tsx"), "SharedDatasetPage"),
+  }),
 ];

@@ -7,10 +7,38 @@ import { Row, Stack } from "../ui/layout.tsx";
 import { Popover } from "../ui/popover.tsx";
 
 export function ShareButton({ runId: id }: { runId: string }): ReactNode {
-  const url = useOperation("runs.sharing", { id }).data?.url;
+  return (
+    <PublicLink
+      noun="trace"
+      reveals="every step of the trace, with its inputs, outputs, metadata and scores"
+      url={useOperation("runs.sharing", { id }).data?.url}
+      onChange={(isShared) => change(isShared ? "runs.share" : "runs.unshare", { id })}
+    />
+  );
+}
+
+export function ShareDatasetButton({ dataset }: { dataset: string }): ReactNode {
+  return (
+    <PublicLink
+      noun="dataset"
+      reveals="its current examples, with their metadata and attachments, but no experiment"
+      url={useOperation("datasets.sharing", { dataset }).data?.url}
+      onChange={(isShared) => change(isShared ? "datasets.share" : "datasets.unshare", { dataset })}
+    />
+  );
+}
+
+interface PublicLinkProps {
+  noun: string;
+  reveals: string;
+  url: string | null | undefined;
+  onChange: (isShared: boolean) => Promise<unknown>;
+}
+
+function PublicLink({ noun, reveals, url, onChange }: PublicLinkProps): ReactNode {
   return (
     <Popover
-      label="Share this trace"
+      label={`Share this ${noun}`}
       align="end"
       trigger={
         <Button variant="ghost" icon={url ? Globe : Share2}>
@@ -19,16 +47,10 @@ export function ShareButton({ runId: id }: { runId: string }): ReactNode {
       }
     >
       <Stack gap={3}>
-        <p>
-          Anyone who has the link and can reach this server sees every step of the trace, with its inputs,
-          outputs, metadata and scores.
-        </p>
+        <p>Anyone who has the link and can reach this server sees {reveals}.</p>
         {url && <CodeBlock code={url} />}
         <Row>
-          <Button
-            variant={url ? "secondary" : "primary"}
-            onClick={() => change(url ? "runs.unshare" : "runs.share", { id }).catch(reportFailure)}
-          >
+          <Button variant={url ? "secondary" : "primary"} onClick={() => onChange(!url).catch(reportFailure)}>
             {url ? "Stop sharing" : "Make a public link"}
           </Button>
         </Row>

@@ -2,28 +2,16 @@ import { useQuery } from "@tanstack/react-query";
 import { getRouteApi } from "@tanstack/react-router";
 import { Globe } from "lucide-react";
 import type { ReactNode } from "react";
-import { send } from "../../client/client.ts";
-import { parseJson } from "../../lib/json.ts";
-import { connection, type Output } from "../frame/api.ts";
+import type { Output } from "../frame/api.ts";
 import { PublicPage } from "../frame/page.tsx";
 import type { Run, WholeRun } from "../traces/run.ts";
 import { RunDetail } from "../traces/run-detail.tsx";
 import { TraceView } from "../traces/trace-view.tsx";
 import { Badge } from "../ui/badge.tsx";
 import { QueryView } from "../ui/states.tsx";
+import { sharedQuery } from "./shared-query.ts";
 
 const route = getRouteApi("/public/$token/r");
-
-/** The public twins of `runs.trace` and `runs.get` take a token in place of a sign-in, so they are no operations. */
-function sharedQuery<Data>(...path: string[]): { queryKey: string[]; queryFn: () => Promise<Data> } {
-  return {
-    queryKey: ["public", ...path],
-    async queryFn() {
-      const response = await send(connection, `/public/${path.map(encodeURIComponent).join("/")}`);
-      return parseJson(await response.text()) as Data;
-    },
-  };
-}
 
 export function SharedTracePage(): ReactNode {
   const { token } = route.useParams();

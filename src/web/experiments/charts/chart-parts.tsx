@@ -1,10 +1,20 @@
 import type { ReactNode } from "react";
+import type { YAxisProps } from "recharts";
 import dashboard from "../../dashboard/dashboard.module.css";
+import { formatNumber } from "../../ui/format.ts";
 import { colourOf, type Listed, metricNamed } from "../experiment.ts";
 import { Mean } from "../parts.tsx";
 import styles from "./charts.module.css";
 
 export const axis = { tickLine: false, axisLine: false, tick: { fill: "var(--text-muted)", fontSize: 11 } };
+
+export const scoreAxis: YAxisProps = {
+  ...axis,
+  width: 44,
+  domain: ["auto", "auto"],
+  niceTicks: "snap125",
+  tickFormatter: (value) => formatNumber(value),
+};
 
 export interface ScorePoint {
   name: string;

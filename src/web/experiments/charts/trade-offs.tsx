@@ -14,7 +14,7 @@ import {
   YAxis,
 } from "recharts";
 import { clip } from "../../../lib/text.ts";
-import { formatCost, formatNumber } from "../../ui/format.ts";
+import { formatCost } from "../../ui/format.ts";
 import { Select } from "../../ui/input.tsx";
 import { Card, Content, Section } from "../../ui/layout.tsx";
 import { type Column, Table } from "../../ui/table.tsx";
@@ -29,7 +29,7 @@ import {
 } from "../experiment.ts";
 import { resultColumns } from "../experiment-columns.tsx";
 import shared from "../experiments.module.css";
-import { axis, PointReadout, Swatch, scorePoints } from "./chart-parts.tsx";
+import { axis, PointReadout, Swatch, scoreAxis, scorePoints } from "./chart-parts.tsx";
 import styles from "./charts.module.css";
 
 interface PlotProps {
@@ -57,15 +57,7 @@ function Plot({ title, experiments, score, xOf, format }: PlotProps): ReactNode 
               niceTicks="snap125"
               tickFormatter={(value) => format(value)}
             />
-            <YAxis
-              {...axis}
-              type="number"
-              dataKey="mean"
-              width={44}
-              domain={["auto", "auto"]}
-              niceTicks="snap125"
-              tickFormatter={(value) => formatNumber(value)}
-            />
+            <YAxis {...scoreAxis} type="number" dataKey="mean" />
             <Tooltip
               isAnimationActive={false}
               cursor={false}

@@ -1,10 +1,10 @@
 import { type ReactNode, useState } from "react";
 import { Area, CartesianGrid, ComposedChart, Line, Tooltip, XAxis, YAxis } from "recharts";
-import { formatNumber, formatTime } from "../../ui/format.ts";
+import { formatTime } from "../../ui/format.ts";
 import { Select } from "../../ui/input.tsx";
 import { Section } from "../../ui/layout.tsx";
 import { type Listed, scoreNames } from "../experiment.ts";
-import { axis, PointReadout, type ScorePoint, scorePoints } from "./chart-parts.tsx";
+import { axis, PointReadout, type ScorePoint, scoreAxis, scorePoints } from "./chart-parts.tsx";
 import styles from "./charts.module.css";
 
 /** A score across experiments, oldest first, with its interval as a band. */
@@ -39,13 +39,7 @@ export default function Trend({ experiments }: { experiments: Listed[] }): React
             height={24}
             padding={{ left: 50, right: 50 }}
           />
-          <YAxis
-            {...axis}
-            width={44}
-            domain={["auto", "auto"]}
-            niceTicks="snap125"
-            tickFormatter={(value) => formatNumber(value)}
-          />
+          <YAxis {...scoreAxis} />
           <Tooltip
             isAnimationActive={false}
             cursor={{ stroke: "var(--border-strong)" }}

@@ -18,7 +18,9 @@ const contentSecurityPolicy = [
 /** Pages and the API share paths such as `/datasets/{id}`, so a browser's link to the API starts with `/api`. */
 function wantsPage({ req, env }: Exchange): boolean {
   const isApi = env.incoming.url?.startsWith("/api/") || req.header("x-api-key") !== undefined;
-  return !isApi && (req.path === "/" || (req.header("accept")?.includes("text/html") ?? false));
+  // A public link is checked by programs too, which do not ask for HTML.
+  const isOnlyPage = /^\/(public\/[^/]+\/[rd])?$/.test(req.path);
+  return !isApi && (isOnlyPage || (req.header("accept")?.includes("text/html") ?? false));
 }
 
 export function mountWeb(app: Hono<Environment>): void {

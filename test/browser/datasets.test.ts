@@ -1,5 +1,7 @@
+import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
-import { countOf, rowsOf, textOf, useBrowser } from "../support/browser.ts";
+import { controlsOf, countOf, rowsOf, textOf, useBrowser } from "../support/browser.ts";
+import { makeRun } from "../support/runs.ts";
 import { useServer } from "../support/server.ts";
 
 const server = useServer();
@@ -56,4 +58,77 @@ test("an example is written, edited, split, compared between versions and delete
   await page.getByText("No examples here").waitFor();
   const tagged = await server.client.examples.list({ dataset: "returns", version: "first" });
   expect(tagged.examples).toMatchObject([{ outputPreview: "Within thirty days" }]);
+});
+
+async function downloaded(page, click) {
+  const [download] = await Promise.all([page.waitForEvent("download"), click()]);
+  return readFileSync(await download.path(), "utf8");
+}
+
+test("a file is previewed, mapped and imported, then searched, constrained, exported and shared", async () => {
+  const page = await browser.open("/datasets");
+  const { button, field } = controlsOf(page);
+  const examples = rowsOf(page, "Examples");
+  await button("Import").click();
+  const text = "Our cases\n\nQuestion;Gold;Topic\nUn caf\xe9?;007;drinks\nA refund?;=yes;money\n";
+  await field("File").setInputFiles({
+    name: "cases.csv",
+    mimeType: "text/csv",
+    buffer: Buffer.from(text, "latin1"),
+  });
+  const dialog = page.getByRole("dialog");
+  await textOf(dialog).toContain("not UTF-8 text");
+  await field("Encoding").fill("windows-1252");
+  await textOf(dialog).toMatch(/2 rows and 3 columns.*"Our cases".*Un café\?/s);
+  await field("Gold becomes").selectOption("outputs");
+  await dialog.getByRole("button", { name: "Import" }).click();
+  await textOf(examples.first()).toMatch(/Un café\?\s+007.*"Topic":"drinks"/s);
+
+  await field("Search examples").fill("REFUND");
+  await countOf(examples).toBe(1);
+
+  await button("Schemas").click();
+  await field("Schema of the inputs").fill('{"required": ["question"]}');
+  await button("Save").click();
+  await textOf(dialog).toContain("must have required property 'question'");
+  await field("Schema of the inputs").fill('{"required": ["Question"]}');
+  await button("Save").click();
+  await countOf(dialog).toBe(0);
+  expect((await server.client.datasets.get({ dataset: "cases" })).inputsSchema).toEqual({
+    required: ["Question"],
+  });
+
+  await button("Export").click();
+  expect(await downloaded(page, () => page.getByRole("menuitem", { name: /CSV/ }).click())).toContain(
+    "A refund?,'=yes,money",
+  );
+
+  await button("Share").click();
+  await button("Make a public link").click();
+  await button("Stop sharing").waitFor();
+  const { url } = await server.client.datasets.sharing({ dataset: "cases" });
+  const visitor = await browser.open(url, { signedIn: false });
+  await rowsOf(visitor, "Examples").getByText("A refund?").click();
+  await textOf(visitor.getByRole("complementary", { name: "Example" })).toMatch(/=yes.*money/s);
+  await button("Stop sharing").click();
+  await button("Make a public link").waitFor();
+  await visitor.reload();
+  await textOf(visitor.getByRole("main")).toContain("not found");
+});
+
+test("what a trace list shows becomes a dataset, or a sheet", async () => {
+  const post = ["请退款", "hello"].map((question) => makeRun({ session_name: "desk", inputs: { question } }));
+  await server.call("POST", "/runs/batch", { post });
+  const { id } = await server.sdk.readProject({ projectName: "desk" });
+  const page = await browser.open(`/projects/p/${id}?q=退款`);
+  const { button, field, link } = controlsOf(page);
+  const sheet = await downloaded(page, () => link("Export as CSV").click());
+  expect(sheet.trim().split("\r\n")).toEqual([expect.any(String), expect.stringMatching(/^请退款,/)]);
+
+  await button("Filter to dataset").click();
+  await field("Dataset").selectOption("new");
+  await field("Name of the new dataset").fill("refunds");
+  await button("Add").click();
+  await button("Open").click();
+  await textOf(rowsOf(page, "Examples")).toContain("请退款");
 });

@@ -75,7 +75,7 @@ function toUpdate({ kind, id: givenId, parts }: WireRun, body: JsonObject): [Run
   }
   const lineage = run.dotted_order ? idsInOrder(run.dotted_order).map(parseId) : [];
   // One that does not parse is worked out from the parents instead.
-  if (lineage.at(-1) === run.id && !lineage.includes(null))
+  if (run.dotted_order && lineage.at(-1) === run.id && !lineage.includes(null))
     payloads.dottedOrder = payloadFromValue(run.dotted_order, "dotted_order");
 
   const update: RunUpdate = {

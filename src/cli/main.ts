@@ -2,6 +2,7 @@
 import { Command, CommanderError } from "commander";
 import { version } from "../../package.json";
 import { messageOf } from "../lib/errors.ts";
+import { addAlertsCommand } from "./alerts.ts";
 import { addCompareCommand } from "./compare.ts";
 import { addDatasetsCommand } from "./datasets.ts";
 import { addDemoCommand } from "./demo.ts";
@@ -38,6 +39,7 @@ addTracesCommand(program);
 addDatasetsCommand(program);
 addEvaluatorsCommand(program);
 addRulesCommand(program);
+addAlertsCommand(program);
 addCompositesCommand(program);
 addKeysCommand(program);
 addPromptsCommand(program);

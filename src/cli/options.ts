@@ -6,6 +6,9 @@ export function parseNumber(text: string): number {
   throw new InvalidArgumentError("Expected a number.");
 }
 
+export const parseRate = (text: string): number =>
+  text.endsWith("%") ? parseNumber(text.slice(0, -1)) / 100 : parseNumber(text);
+
 /** For an option that may be repeated. */
 export const collect = (value: string, earlier: string[] = []): string[] => [...earlier, value];
 

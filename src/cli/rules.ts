@@ -2,7 +2,7 @@ import type { Command } from "commander";
 import type { Client, InputOf, OutputOf } from "../client/client.ts";
 import { answers, type SourceOptions, withSource } from "./command.ts";
 import { type DestinationOptions, toDestinations, withDestinations } from "./destinations.ts";
-import { parseCap, parseMoment, parseNumber } from "./options.ts";
+import { parseCap, parseMoment, parseNumber, parseRate } from "./options.ts";
 import { addLedgerCommands } from "./rule-ledger.ts";
 import { describePreview, describeRule, listRules } from "./rule-text.ts";
 
@@ -20,9 +20,6 @@ interface RuleOptions extends DestinationOptions {
 }
 
 type Settings = Omit<InputOf<Client["rules"]["update"]>, "rule">;
-
-const parseRate = (text: string): number =>
-  text.endsWith("%") ? parseNumber(text.slice(0, -1)) / 100 : parseNumber(text);
 
 const withSettings = (command: Command): Command =>
   withDestinations(command)

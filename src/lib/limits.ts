@@ -28,6 +28,11 @@ export const limits = {
   chartPoints: 1000,
   /** Of one rule or alert. */
   destinations: 20,
+  /** An alert's window, delay and recovery time. */
+  alertMinutes: 7 * 24 * 60,
+  replayDays: 30,
+  /** Read in one check or replay. */
+  driftValues: 500_000,
   experimentsCompared: 10,
   /** In one pairwise comparison: examples, times matchups, times criteria. */
   judgedPairs: 50_000,

@@ -1,5 +1,6 @@
 import type { Services } from "../access/context.ts";
 import { access, type ScopedJob, type ScopedJobs, type Surface } from "../access/surface.ts";
+import { alerts } from "../alerts/surface.ts";
 import { datasets } from "../datasets/surface.ts";
 import { experiments } from "../experiments/surface.ts";
 import { feedback } from "../feedback/surface.ts";
@@ -10,7 +11,18 @@ import { rules } from "../rules/surface.ts";
 import { runs } from "../runs/surface.ts";
 import { spend } from "../spend/surface.ts";
 
-const features = [access, feedback, runs, datasets, ingest, spend, prompts, rules, experiments] as const;
+const features = [
+  access,
+  feedback,
+  runs,
+  datasets,
+  ingest,
+  spend,
+  prompts,
+  rules,
+  experiments,
+  alerts,
+] as const;
 
 type Intersection<Union> = (Union extends unknown ? (each: Union) => void : never) extends (
   all: infer All,

@@ -1,3 +1,4 @@
+import * as alerts from "./alerts/routes.tsx";
 import * as datasets from "./datasets/routes.tsx";
 import * as evaluators from "./evaluators/routes.tsx";
 import * as experiments from "./experiments/routes.tsx";
@@ -16,6 +17,7 @@ export const features = [
   experiments,
   evaluators,
   rules,
+  alerts,
   prompts,
   spend,
   settings,

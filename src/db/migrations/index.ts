@@ -1,5 +1,6 @@
 import type { SchemaWords } from "../dialect.ts";
 import { access } from "./access.ts";
+import { alerts } from "./alerts.ts";
 import { datasets } from "./datasets.ts";
 import { evaluators } from "./evaluators.ts";
 import { experiments } from "./experiments.ts";
@@ -26,4 +27,5 @@ export const migrations: Record<string, (words: SchemaWords) => string[]> = {
   evaluators,
   rules,
   experiments,
+  alerts,
 };

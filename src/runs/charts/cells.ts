@@ -24,7 +24,7 @@ export interface Steps {
 }
 
 /** Each bin is 2% wider than the one before. */
-const latencyBin = sql`case when end_time > start_time then floor(ln(cast(end_time - start_time as double precision)) * 50.5) when end_time is not null then 0 end`;
+export const latencyBin = sql`case when end_time > start_time then floor(ln(cast(end_time - start_time as double precision)) * 50.5) when end_time is not null then 0 end`;
 
 /** `runs` comes from `groupedRuns`. */
 export async function measureCells(
@@ -77,7 +77,7 @@ export function addCounts(parts: Counts[]): Counts {
 }
 
 /** Each is a latency that occurred, at most 2% above the exact percentile by nearest rank. */
-export function latencyPercentiles(cells: Cell[], percents: number[]): (number | null)[] {
+export function latencyPercentiles(cells: Pick<Cell, "latencies">[], percents: number[]): (number | null)[] {
   const bins = new Map<number, { count: number; highest: number }>();
   let total = 0;
   for (const { latencies } of cells) {

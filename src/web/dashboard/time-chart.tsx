@@ -40,7 +40,7 @@ interface TimeChartProps {
 
 const date = new Intl.DateTimeFormat("en-US", { month: "short", day: "numeric" });
 const clock = new Intl.DateTimeFormat("en-US", { hour: "2-digit", minute: "2-digit", hourCycle: "h23" });
-const axis = { tickLine: false, axisLine: false, tick: { fill: "var(--text-muted)", fontSize: 11 } };
+export const axis = { tickLine: false, axisLine: false, tick: { fill: "var(--text-muted)", fontSize: 11 } };
 
 /** Drawn as a strip under the axis, which has room for one line's. */
 export const coverageOf = (lines: Line[]): Line["coverage"] =>

@@ -1,0 +1,65 @@
+/** Each root run has one value for a metric, or none. None is never 0. */
+import { type RawBuilder, sql } from "kysely";
+import type { Scope } from "../access/context.ts";
+import type { Condition } from "../db/filter-sql.ts";
+import { readScoreKeys, type ScoreKey } from "../feedback/keys.ts";
+import { parseFilter } from "../lib/filter/parse.ts";
+import { costUnitsPerDollar } from "../lib/money.ts";
+import { second } from "../lib/time.ts";
+import { whereRuns } from "../runs/query/find.ts";
+import { compileSelection } from "../runs/query/selection.ts";
+import { scoreOfRun } from "../runs/query/stats.ts";
+import type { Target } from "./watch.ts";
+
+export interface RunValues {
+  contract: ScoreKey | undefined;
+  /** An expression on the table `runs`. */
+  value: RawBuilder<number | null>;
+  startedIn(from: number, to: number): Promise<Condition>;
+}
+
+export async function runValues({ db, workspace }: Scope, { watch, project }: Target): Promise<RunValues> {
+  const { metric, key, source } = watch;
+  const contract = key ? (await readScoreKeys(db.read, workspace, [key])).current(key) : undefined;
+  const scores = sql`from feedback where ${scoreOfRun} and feedback.key = ${key} and feedback.source = ${source}
+    and feedback.comparison_id is null and feedback.is_error = 0`;
+  const expressions: Record<string, RawBuilder<unknown>> = {
+    score: sql`(select avg(feedback.score) ${scores} and feedback.key_version = ${contract?.version ?? 0})`,
+    coverage: sql`case when runs.end_time is null then null when exists (select 1 ${scores}) then 1 else 0 end`,
+    errors: sql`case when runs.error is not null then 1 when runs.end_time is not null then 0 end`,
+    latency: sql`(runs.end_time - runs.start_time) / ${sql.raw(`${second}.0`)}`,
+    cost: sql`coalesce(runs.total_cost, case when coalesce(runs.unpriced_calls, 0) = 0 then 0 end) / ${sql.raw(`${costUnitsPerDollar}.0`)}`,
+  };
+  const filter = parseFilter(watch.filter);
+  return {
+    contract,
+    value: sql`cast(${expressions[metric]} as double precision)`,
+    startedIn: (from, to) =>
+      whereRuns(db.read, workspace, { projects: [project.serial], isRoot: true, filter, from, to }),
+  };
+}
+
+export interface TimedValue {
+  time: number;
+  value: number;
+}
+
+/** The turns of a thread are not independent, so only the first that has a value counts. Oldest first. */
+export async function threadValues(
+  { db, workspace }: Scope,
+  { watch }: Target,
+  { value, startedIn }: RunValues,
+  { from, to, take, limit }: { from: number; to: number; take: "oldest" | "newest"; limit: number },
+): Promise<TimedValue[]> {
+  const watched = compileSelection(workspace, { isRoot: true, filter: parseFilter(watch.filter) });
+  const order = sql.raw(take === "oldest" ? "asc" : "desc");
+  const { rows } = await sql<TimedValue>`
+    select own.start_time as time, own.value
+    from (select id, project, thread_id, start_time, ${value} as value from runs where ${await startedIn(from, to)}) as own
+    where own.value is not null and (own.thread_id is null or not exists (
+      select 1 from runs
+      where runs.thread_id = own.thread_id and runs.project = own.project and runs.start_time <= own.start_time
+        and (runs.start_time < own.start_time or runs.id < own.id) and ${watched} and ${value} is not null))
+    order by own.start_time ${order}, own.id ${order} limit ${limit}`.execute(db.read);
+  return take === "oldest" ? rows : rows.reverse();
+}

@@ -23,7 +23,12 @@ export async function withPlumbline<Result>(
   env: NodeJS.ProcessEnv = {},
 ): Promise<Result> {
   const args = ["--port", "0", "--data", directory, ...(postgres ? ["--database", postgres.url] : [])];
-  const server = await spawnServer(args, { PATH: process.env.PATH, PLUMBLINE_API_KEY: apiKey, ...env });
+  const server = await spawnServer(args, {
+    PATH: process.env.PATH,
+    PLUMBLINE_API_KEY: apiKey,
+    PLUMBLINE_CACHE: ".cache/sandbox",
+    ...env,
+  });
   const url = server.url.replace("localhost", "127.0.0.1");
   try {
     return await use({

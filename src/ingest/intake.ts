@@ -3,6 +3,7 @@ import { addFeedback } from "../feedback/feedback.ts";
 import { coalesce } from "../lib/coalesce.ts";
 import { groupBy } from "../lib/collections.ts";
 import { megabyte } from "../lib/limits.ts";
+import { Occupancy } from "../lib/occupancy.ts";
 import { matchStoredRuns } from "../rules/on-runs.ts";
 import { saveRunAttachments } from "../runs/attachments.ts";
 import { prepareBatch, storeRuns } from "../runs/storage/store.ts";
@@ -16,16 +17,22 @@ interface Delivery {
   batch: Batch;
 }
 
+interface Intake {
+  deliver(delivery: Delivery): Promise<void>;
+  /** Senders are waiting nearly all of the time, so work that can wait should. */
+  isSaturated(): boolean;
+}
+
 declare module "../access/context.ts" {
   interface Services {
-    intake: (delivery: Delivery) => Promise<void>;
+    intake: Intake;
   }
 }
 
 const bytesPerTransaction = 4 * megabyte;
 
 /** Requests that arrive together share a transaction, which is what makes one run a request affordable. */
-export function createIntake(): (delivery: Delivery) => Promise<void> {
+export function createIntake(): Intake {
   const storeAll = async (deliveries: Delivery[]): Promise<undefined[]> => {
     for (const group of groupBy(deliveries, ({ scope }) => scope.workspace).values()) {
       await store(
@@ -35,16 +42,21 @@ export function createIntake(): (delivery: Delivery) => Promise<void> {
     }
     return [];
   };
-  return coalesce<Delivery, void>(storeAll, {
+  const deliver = coalesce<Delivery, void>(storeAll, {
     concurrency: 2,
     weigh: ({ batch }) => batch.size / bytesPerTransaction,
   });
+  const occupancy = new Occupancy();
+  return {
+    deliver: (delivery) => occupancy.during(deliver(delivery)),
+    isSaturated: () => occupancy.share() > 0.8,
+  };
 }
 
 /** Resolves once the batch's good rows are durable. Its `rejections` then list the rest. */
 export async function ingest(scope: Scope, batch: Batch): Promise<void> {
   const findProject = await placeInProjects(scope, batch);
-  if (batch.accepted > 0) await scope.intake({ scope, batch });
+  if (batch.accepted > 0) await scope.intake.deliver({ scope, batch });
   if (batch.rejections.length === 0) return;
   // A row that names no project most likely belongs with its neighbours.
   const neighbours = batch.runs.find(({ update }) => update.project)?.update.project ?? null;

@@ -40,7 +40,10 @@ export async function startServer(options: ServerOptions): Promise<RunningServer
   http.keepAliveTimeout = 120_000;
   await once(http.listen(options.port, options.host), "listening");
   const url = options.publicUrl ?? localUrl(http.address() as AddressInfo);
-  const workers = [startJobWorker(db, log, jobHandlers(services, url)), startEvaluationWorker(services)];
+  const workers = [
+    startJobWorker(db, log, jobHandlers(services, url)),
+    startEvaluationWorker(services, services.intake.isSaturated),
+  ];
 
   const admin = key && (await authenticate(db.read, { kind: "key", token: key }).catch(() => null));
   return {

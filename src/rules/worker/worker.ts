@@ -29,7 +29,8 @@ async function dueRules(handle: Sql): Promise<DueRule[]> {
   return rows;
 }
 
-export function startEvaluationWorker(services: Services): WorkerLoop {
+/** `shouldYield` says that ingest needs the processors. Scores can wait for it, but its senders cannot wait for scores. */
+export function startEvaluationWorker(services: Services, shouldYield: () => boolean): WorkerLoop {
   const { db, log } = services;
   const commit = createCommitter(services);
   const lanes = new Map<string, Lane>();
@@ -38,7 +39,7 @@ export function startEvaluationWorker(services: Services): WorkerLoop {
     const key = `${rule.serial} ${rule.isBackfill} ${rule.isJudge}`;
     const lane = lanes.get(key) ?? new Lane(rule.isJudge ? callsPerLane : null);
     lanes.set(key, lane);
-    const room = lane.room();
+    const room = lane.room(shouldYield());
     const lease =
       room > 0 &&
       (await takeLease(

@@ -1,0 +1,48 @@
+import assert from "node:assert/strict";
+import { scoreInLoop } from "../floor/scoring.ts";
+import { caughtUp, withPlumbline } from "../frame/plumbline.ts";
+import { perSecond, stopwatch } from "../frame/processes.ts";
+import { Figures, type Row } from "../frame/row.ts";
+import { withStorage } from "../frame/storage.ts";
+import { multipart, requestsOf, sendAll } from "../workload/requests.ts";
+import { attach, codeIn, scoredAll } from "../workload/scoring.ts";
+import { spansPerTrace, Workload } from "../workload/traces.ts";
+
+export const row: Row = {
+  summary: "Code scoring, from stored runs to stored scores",
+  size: { of: "traces", usual: 20_000 },
+  async run(settings) {
+    const { size, seed, repeats } = settings;
+    const figures = new Figures();
+    const workload = new Workload(size * spansPerTrace, seed);
+    const roots = Array.from({ length: size }, (_, index) => workload.trace(index).spans[0]);
+
+    await withStorage(settings, (storage) =>
+      withPlumbline(storage, async (server) => {
+        const { client, url, pids } = server;
+        const { project } = workload;
+        await sendAll(url, requestsOf(workload, multipart));
+        for (let repeat = 0; repeat < repeats; repeat++) {
+          for (const language of ["javascript", "python"] as const) {
+            const name = `${language} ${repeat}`;
+            const rule = await attach(client, name, codeIn(language), { project });
+            await caughtUp(server);
+            const elapsed = stopwatch(pids);
+            await client.rules.backfill({ rule });
+            await scoredAll(client, rule, size);
+            figures.add(language, "scores/s", perSecond(size, elapsed()));
+
+            const { passed, seconds } = scoreInLoop(language, roots);
+            figures.add(language, "scores/s", perSecond(size, { seconds, cpuSeconds: seconds }), "floor");
+            const { scores } = await client.runs.stats({ project, filter: 'neq(name, "")' });
+            assert.deepEqual(
+              new Set(scores.map(({ n, mean }) => `${n} ${Math.round((mean ?? 0) * n)}`)),
+              new Set([`${size} ${passed}`]),
+            );
+          }
+        }
+      }),
+    );
+    return figures.all;
+  },
+};

@@ -1,18 +1,9 @@
 /** Runs the fenced blocks marked `run`, in page order, against a fresh server with a fake model provider. */
 import { execFile } from "node:child_process";
-import {
-  existsSync,
-  mkdirSync,
-  mkdtempSync,
-  readdirSync,
-  readFileSync,
-  rmSync,
-  writeFileSync,
-} from "node:fs";
+import { existsSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { promisify } from "node:util";
 import { afterAll, expect, onTestFinished, test } from "vitest";
-import { binary } from "../scripts/server-process.ts";
 import { startFakeProvider } from "./support/fake-provider.ts";
 import { ensurePython } from "./support/python.ts";
 import { TestServer } from "./support/server.ts";
@@ -48,13 +39,10 @@ test.each(pages.filter((page) => blocksOf(page).length > 0))("the examples in %s
     await server.dispose();
     rmSync(folder, { recursive: true });
   });
-  writeFileSync(join(folder, "plumbline"), `#!/bin/sh\nexec '${process.execPath}' '${binary}' "$@"\n`, {
-    mode: 0o755,
-  });
   const env = {
     ...provider.env,
     ...server.sdkEnvironment,
-    PATH: [folder, dirname(ensurePython()), process.env.PATH].join(":"),
+    PATH: [server.commandDirectory(), dirname(ensurePython()), process.env.PATH].join(":"),
   };
 
   for (const [, language, code] of blocksOf(page)) {

@@ -4,6 +4,8 @@ import type { Command } from "commander";
 import type { Client, OutputOf } from "../client/client.ts";
 import { distinct } from "../lib/collections.ts";
 import { formatDollars } from "../lib/money.ts";
+import { clip, counted } from "../lib/text.ts";
+import { answers } from "./command.ts";
 import { connect } from "./connection.ts";
 import { figure, range } from "./figures.ts";
 import { collect, parseNumber } from "./options.ts";
@@ -124,6 +126,20 @@ export function addExperimentsCommand(program: Command): void {
       await client.experiments.retry({ experiment });
       await follow(client, experiment, options);
     });
+
+  answers(
+    experiments
+      .command("failures <experiment>")
+      .description("group an experiment's bad scores by the wording of their comments")
+      .option("--key <name>", "the score (default: the first)"),
+    (client, { key }: { key?: string }, experiment) =>
+      client.experiments.failures({ experiment, metric: key }),
+    ({ metric, failures, ungrouped, groups }) =>
+      `${counted(failures, "run")} failed on ${metric}, ${ungrouped} of them in no group.\n${table(
+        ["Runs", "Top terms", "Typical comment"],
+        groups.map(({ runs, terms, name }) => [runs, terms.join(", "), clip(name, 80)]),
+      )}`,
+  );
 
   experiments
     .command("failed <experiment>")

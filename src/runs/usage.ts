@@ -34,14 +34,16 @@ export function usageInMetadata(metadata: JsonObject): Usage | null {
 export function usageInOutputs(outputs: unknown): Usage | null {
   if (!isJsonObject(outputs)) return null;
   const summary = asObject(outputs.llm_output ?? outputs.llmOutput);
+  // Older Python SDKs file a provider's reply under `output`.
+  const reply = "usage" in asObject(outputs.output) ? { ...asObject(outputs.output), ...outputs } : outputs;
   const usage =
     readUsage(outputs.usage_metadata, usageRanks.outputs) ??
     readUsage(langChainMessage(outputs).usage_metadata, usageRanks.outputs) ??
     readUsage(
-      outputs.usage ?? outputs.usageMetadata ?? summary.token_usage ?? summary.tokenUsage,
+      reply.usage ?? outputs.usageMetadata ?? summary.token_usage ?? summary.tokenUsage,
       usageRanks.providerReply,
     );
-  const model = outputs.model ?? summary.model_name;
+  const model = reply.model ?? summary.model_name;
   if (usage && typeof model === "string") usage.model = model.slice(0, 200);
   return usage;
 }

@@ -27,6 +27,13 @@ describe.each(databases)("the LangSmith SDKs on %s", (database) => {
     return Buffer.from(await (await fetch(s3_urls["attachment.photo"].presigned_url)).arrayBuffer());
   };
 
+  test("a run that is posted without an id is given one, and reads back", async () => {
+    await server.call("POST", "/runs", { name: "bare", run_type: "llm", session_name: "no ids" });
+    const { id } = await server.sdk.readProject({ projectName: "no ids" });
+    const [run] = (await server.call("POST", "/runs/query", { session: [id] })).runs;
+    expect(run.dotted_order).toMatch(new RegExp(`Z${run.id}$`));
+  });
+
   async function traceInJs(project_name) {
     const lookUp = traceable(async () => Promise.reject(new Error("No such order")), {
       name: "look_up",

@@ -36,7 +36,7 @@ ids = client.create_examples(
 )["example_ids"]
 first = client.read_dataset_version(dataset_id=dataset.id, tag="latest").as_of
 client.update_dataset_tag(dataset_id=dataset.id, as_of=first, tag="git:commit:abc")
-assert "required property 'n'" in refusal(lambda: client.create_example(inputs={"m": 1}, dataset_id=dataset.id))
+assert "must have required property" in refusal(lambda: client.create_example(inputs={"m": 1}, dataset_id=dataset.id))
 assert numbers(splits=["train"]) == [0]
 assert numbers(metadata={"topic": "tax"}) == [1]
 

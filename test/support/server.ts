@@ -1,5 +1,5 @@
 import { execFile } from "node:child_process";
-import { mkdtempSync, rmSync } from "node:fs";
+import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { Client as LangSmith } from "langsmith";
@@ -86,6 +86,13 @@ export class TestServer {
     const reply = await this.request(method, path, body, headers);
     expect(reply.status, `${method} ${path}: ${reply.text.slice(0, 500)}`).toBeLessThan(300);
     return reply.body;
+  }
+
+  /** A directory that holds a `plumbline` command, for a script's PATH. */
+  commandDirectory() {
+    const script = `#!/bin/sh\nexec '${process.execPath}' '${binary}' "$@"\n`;
+    writeFileSync(join(this.dataDirectory, "plumbline"), script, { mode: 0o755 });
+    return this.dataDirectory;
   }
 
   /** Runs a CLI command against this server. */

@@ -1,0 +1,39 @@
+import assert from "node:assert/strict";
+import { importDataset } from "../../src/client/dataset-files.ts";
+import { apiKey, withPlumbline } from "../frame/plumbline.ts";
+import { memoryMegabytes, stopwatch } from "../frame/processes.ts";
+import { Figures, type Row } from "../frame/row.ts";
+import { withStorage } from "../frame/storage.ts";
+import { fileWriters, generateExamples, mapping } from "../workload/examples.ts";
+
+export const row: Row = {
+  summary: "Import a file of examples, until they are durable",
+  size: { of: "examples", usual: 100_000 },
+  async run(settings) {
+    const { size, seed, repeats } = settings;
+    const figures = new Figures();
+    const examples = generateExamples(size, seed);
+    for (const [format, write] of Object.entries(fileWriters)) {
+      const file = Buffer.from(write(examples));
+      for (let repeat = 0; repeat < repeats; repeat++) {
+        await withStorage(settings, (storage) =>
+          withPlumbline(storage, async ({ url, pids, client }) => {
+            const elapsed = stopwatch(pids);
+            const { id: dataset } = await importDataset({ url, apiKey }, file, { name: "cases", ...mapping });
+            const { seconds, cpuSeconds } = elapsed();
+            figures.add(`import ${format}`, "s", { value: seconds, cpuSeconds });
+            figures.add(`peak memory, ${format}`, "MB", { value: memoryMegabytes(pids[0], "peak") });
+
+            assert.deepEqual((await client.datasets.get({ dataset })).splits, [
+              { name: "base", count: size },
+            ]);
+            const [last] = (await client.examples.list({ dataset, offset: size - 1 })).examples;
+            const { inputs, outputs, metadata } = await client.examples.get({ dataset, id: last?.id ?? "" });
+            assert.deepEqual(Object.assign({}, inputs, outputs, metadata), examples.at(-1));
+          }),
+        );
+      }
+    }
+    return figures.all;
+  },
+};

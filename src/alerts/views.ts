@@ -3,6 +3,7 @@ import type { Scope } from "../access/context.ts";
 import { destinationView, viewDestination } from "../access/outbound/destinations.ts";
 import { groupBy } from "../lib/collections.ts";
 import { micros } from "../lib/schemas.ts";
+import { minute, nowMicros } from "../lib/time.ts";
 import { type Reading, reading } from "./assessment.ts";
 import { type Alert, incidentEvents, noticeStatuses } from "./tables.ts";
 import { describeWatch, targetOf, watchView } from "./watch.ts";
@@ -20,11 +21,18 @@ export const alertView = z.object({
   modifiedAt: micros,
 });
 
+/** An alert whose checks keep failing must not go on showing that all is well. */
+function lastReading(alert: Alert): Reading | null {
+  const last: Reading | null = JSON.parse(alert.reading ?? "null");
+  if (!last || nowMicros() - last.time < 5 * minute) return last;
+  return { ...last, isKnown: false, text: "Its checks are overdue. The server's log may say why." };
+}
+
 export async function viewAlert(scope: Scope, alert: Alert): Promise<z.output<typeof alertView>> {
   const { id, name, isEnabled, createdAt, modifiedAt } = alert;
   const target = await targetOf(scope, JSON.parse(alert.watch));
   const [open] = await listIncidents(scope, { alertId: id, open: true, limit: 1 });
-  const last: Reading | null = JSON.parse(alert.reading ?? "null");
+  const last = lastReading(alert);
   return {
     ...{ id, name, createdAt, modifiedAt },
     projectName: target.project.name,

@@ -74,7 +74,8 @@ const describeAlert = (alert: OutputOf<Alerts["get"]>): string =>
   [
     `${alert.name} (${alert.id}): ${alert.state}`,
     `It fires when, in the project ${alert.projectName}: ${alert.description}.`,
-    alert.reading?.text ?? "It has not been checked yet.",
+    alert.reading?.text ??
+      (alert.state === "paused" ? "It is not being checked." : "It has not been checked yet."),
     `It tells ${alert.destinations.map(({ label }) => label).join(", ") || "nobody: its incidents are only listed"}.`,
   ].join("\n");
 

@@ -1,5 +1,7 @@
 import { readFileSync } from "node:fs";
 import { afterAll, expect, test } from "vitest";
+import { startReceiver } from "../alerts/receiver.ts";
+import { minute, sendTraffic, times } from "../alerts/traffic.ts";
 import { controlsOf, countOf, rowsOf, textOf, useBrowser } from "../support/browser.ts";
 import { startFakeProvider } from "../support/fake-provider.ts";
 import { judge, passes, watch } from "../support/rules.ts";
@@ -8,8 +10,17 @@ import { useServer } from "../support/server.ts";
 
 const provider = await startFakeProvider();
 afterAll(() => provider.close());
+const receiver = await startReceiver();
 const server = useServer({ env: provider.env });
 const browser = useBrowser(server);
+
+async function addWebhook(page, path) {
+  const { button, field } = controlsOf(page);
+  await button("Send to a webhook, Slack, PagerDuty or email").click();
+  await field("Address").fill(receiver.url + path);
+  await field("Headers").fill("Authorization: Bearer token");
+  await button("Add").click();
+}
 
 test("a judge goes on live traffic within a budget, and every run is accounted for", async () => {
   const fails = JSON.stringify({ reasoning: "It dodges the question.", correct: false });
@@ -72,10 +83,12 @@ test("a judge goes on live traffic within a budget, and every run is accounted f
   await field("Sampling rate (%)").fill("100");
   await page.getByLabel("Also take past runs").check();
   await field("Add to a dataset").selectOption({ label: "regressions" });
+  await addWebhook(page, "/failures");
   await button("Turn on").click();
   await button("Start backfill").click();
   await page.getByRole("tab", { name: "Action log" }).click();
-  await countOf(rowsOf(page, "Action log")).toBe(3);
+  await countOf(rowsOf(page, "Action log")).toBe(6);
+  expect(receiver.at("/failures").flatMap(({ body }) => body.runs)).toHaveLength(3);
 
   await button("Manage rule").click();
   await page.getByRole("menuitem", { name: "Detach rule" }).click();
@@ -86,6 +99,67 @@ test("a judge goes on live traffic within a budget, and every run is accounted f
   await page.goto(`/traces/${staged.id}`);
   await page.getByRole("tab", { name: "Rules" }).click();
   await page.getByText('It did not match this filter: and(has(tags, "prod"), eq(is_root, true))').waitFor();
+});
+
+test("a falling score and falling coverage each open an incident, which leads to its runs", async () => {
+  provider.reply = ({ text }) =>
+    text.includes("Garbled") ? "???" : JSON.stringify({ reasoning: "", correct: !text.includes("No idea") });
+  const { project, settled } = await watch(server, judge(), { name: "helpdesk" });
+  const now = Date.now();
+  const answerAt = (index) => (index < 200 ? "It left today." : ["No idea.", "Garbled", "Soon."][index % 3]);
+  await sendTraffic(
+    server,
+    project,
+    times(260, (index) => ({ at: now - (260 - index) * 1.5 * minute, outputs: { answer: answerAt(index) } })),
+  );
+  await settled(260);
+
+  const page = await browser.open("/alerts");
+  const { button, link, field, region } = controlsOf(page);
+  const begin = async (name, metric) => {
+    await link("New alert").click();
+    await field("Name").fill(name);
+    await field("Watch").selectOption({ label: metric });
+    await field("Project").selectOption({ label: project });
+    await field("Score key").fill("correct");
+    await field("Period").selectOption({ label: "Last 24 hours" });
+  };
+
+  await begin("quality", "Mean score");
+  await field("Method").selectOption("drift");
+  await textOf(region("Replay")).toMatch(/23\d of 500 values/);
+  await field("Baseline").fill("100");
+  await textOf(region("Replay")).toContain("1 incident");
+  await field("Method").selectOption("threshold");
+  await field("Threshold").fill("0.3");
+  await textOf(region("Replay")).toContain("0 incidents");
+  await field("Threshold").fill("0.8");
+  await textOf(region("Replay")).toMatch(/below 0.8 over 60 minutes: 1 incident/);
+  await addWebhook(page, "/quality");
+  await button("Save alert").click();
+  await textOf(rowsOf(page, "Incidents")).toMatch(
+    /Open.*Mean score of "correct" is 0\.\d+ .*below 0.8.*Sent/s,
+  );
+  await button("Send a test").click();
+  const [opened, tested] = await receiver.received("/quality", 2);
+  expect([tested.body.type, tested.headers.authorization]).toEqual(["incident.test", "Bearer token"]);
+
+  await link("Edit").click();
+  await field("Name").fill("answer quality");
+  await button("Save alert").click();
+  await page.getByRole("heading", { name: "answer quality" }).waitFor();
+  expect((await server.client.alerts.incidents({})).incidents).toMatchObject([{ resolvedAt: null }]);
+
+  await page.goto(opened.body.link.replace("localhost", "127.0.0.1"));
+  await textOf(page.locator("tbody tr").first()).toContain("No idea");
+
+  await page.goto("/alerts");
+  await begin("coverage", "Coverage");
+  await field("Threshold (%)").fill("90");
+  await button("Save alert").click();
+  await textOf(rowsOf(page, "Incidents")).toMatch(/Open.*Coverage of "correct" is 6\d.*below 90%/s);
+  await page.goto("/alerts");
+  await countOf(rowsOf(page, "Alerts").filter({ hasText: "Firing" })).toBe(2);
 });
 
 test("the spend page and its export tell a call without a price from a day without calls", async () => {

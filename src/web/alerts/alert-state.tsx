@@ -9,7 +9,7 @@ export const alertRefreshMs = 3000;
 export const states: Record<Alert["state"], { label: string; tone: Tone }> = {
   ok: { label: "OK", tone: "good" },
   firing: { label: "Firing", tone: "bad" },
-  unknown: { label: "Too little data", tone: "warning" },
+  unknown: { label: "Cannot tell", tone: "warning" },
   paused: { label: "Paused", tone: "neutral" },
 };
 

@@ -4,7 +4,7 @@ import type { Scope } from "../access/context.ts";
 import { insertRows } from "../db/bulk.ts";
 import { lock } from "../db/locks.ts";
 import type { Sql, Tables } from "../db/tables.ts";
-import { indexBy } from "../lib/collections.ts";
+import { chunksOf, indexBy } from "../lib/collections.ts";
 import { conflict, invalid, notFound } from "../lib/errors.ts";
 import { newId } from "../lib/ids.ts";
 import type { JsonObject } from "../lib/json.ts";
@@ -108,7 +108,8 @@ async function writeExamples(
     const asOf = await addVersion(tx, dataset, rows.length - replaced.length);
     await endVersions(tx, replaced, asOf);
     for (const row of rows) row.validFrom = asOf;
-    await insertRows(tx, "examples", rows);
+    // In parts, so that the database never holds a second copy of a whole import.
+    for (const part of chunksOf(rows, 2000)) await insertRows(tx, "examples", part);
     await insertRows(tx, "attachments", uploads);
     return { ids, asOf };
   });

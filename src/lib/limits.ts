@@ -22,6 +22,7 @@ export const limits = {
   /** In one file that is imported as a dataset. */
   importRows: 250_000,
   importColumns: 1000,
+  importCells: 5_000_000,
   /** Runs that one call turns into examples. */
   runsCopied: 10_000,
   /** Points in one series of a chart. */

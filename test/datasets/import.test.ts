@@ -155,6 +155,10 @@ describe.each(databases)("importing on %s", (database) => {
     ['[{"q":1,"a":2},7]', /Item 2 is not a JSON object/],
     ['[{"q":1,"a":2},{"a":2}]', /item 2 has none of the inputs "q"/],
     ["q,a\n,(text)\n1,2", /row 2 has none of the inputs "q"/],
+    [
+      workbook({ Cases: Object.assign([["q", "a"]], { 999999: Array(20).fill("stray") }) }),
+      /5,000,000 cells/,
+    ],
     [Buffer.from("d0cf11e0a1b11ae1", "hex"), /old .xls/],
     [workbook({ Cases: [["q", "a"]] }).subarray(0, 200), /not a readable XLSX/],
     [`q,a\n${"1,2\n".repeat(250_001)}`, /limit of 250,000 rows/],

@@ -3,7 +3,7 @@ import { groupBy } from "../../lib/collections.ts";
 import { invalid } from "../../lib/errors.ts";
 import { stringifyJson } from "../../lib/json.ts";
 import { clip, counted } from "../../lib/text.ts";
-import { checkColumnCount, checkRowCount, foldName, type Row, type Table } from "./table.ts";
+import { checkCellCount, checkColumnCount, checkRowCount, foldName, type Row, type Table } from "./table.ts";
 
 export type Grid = unknown[][];
 
@@ -42,6 +42,7 @@ export function tableOfGrid(grid: Grid, wanted: string[]): Table {
   const header = grid[start] as unknown[];
   const names = header.slice(0, widthOf(header)).map((cell) => String(cell ?? "").trim());
   checkColumnCount(names.length);
+  checkCellCount(grid.length * names.length);
   const repeated = names.find((name, index) => name !== "" && names.indexOf(name) < index);
   if (repeated) throw invalid(`Two columns in row ${start + 1} are named "${repeated}". Rename one.`);
   // A column without a name, such as a data frame's index, counts only if it holds something.

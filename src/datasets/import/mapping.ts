@@ -36,7 +36,10 @@ export function mapRows({ columns, rows }: Table, mapping: Mapping): ExampleChan
     fields(mapping.outputs),
     fields(mapping.split ? [mapping.split] : []),
   ];
-  const metadata = fields(mapping.metadata ?? columns.filter((column) => !used.has(column)));
+  const others = columns.filter((column) => !used.has(column));
+  const metadata = mapping.metadata
+    ? fields(mapping.metadata)
+    : others.map((column) => ({ key: JSON.stringify(column), columns: [column] }));
 
   return rows.map((row) => {
     if (inputs.every((field) => isBlank(cellOf(row, field))))

@@ -28,6 +28,13 @@ export function checkRowCount(count: number): void {
   );
 }
 
+export function checkCellCount(count: number): void {
+  if (count <= limits.importCells) return;
+  throw tooLarge(
+    `The table is over the limit of ${limits.importCells.toLocaleString("en-US")} cells, empty ones included. Delete what lies outside it, or import it in parts.`,
+  );
+}
+
 export function checkColumnCount(count: number): void {
   if (count > limits.importColumns)
     throw invalid(`The file is over the limit of ${limits.importColumns.toLocaleString("en-US")} columns`);

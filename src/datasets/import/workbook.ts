@@ -1,9 +1,9 @@
-import { unzipSync } from "fflate";
+import { strFromU8, unzipSync } from "fflate";
 import readWorkbook from "read-excel-file/node";
 import { invalid, messageOf, RequestError, tooLarge } from "../../lib/errors.ts";
 import { formatMegabytes, limits } from "../../lib/limits.ts";
 import { type Grid, rowNaming, tableOfGrid, usualWidth } from "./grid.ts";
-import { foldName, listNames, type Table } from "./table.ts";
+import { checkCellCount, foldName, listNames, type Table } from "./table.ts";
 
 /** Numbers and booleans keep their types, and a formula gives its saved result. */
 export async function readXlsx(bytes: Buffer, wanted: string[], sheetName?: string): Promise<Table> {
@@ -24,7 +24,7 @@ export async function readXlsx(bytes: Buffer, wanted: string[], sheetName?: stri
 
 async function readSheets(bytes: Buffer): Promise<{ sheet: string; data: Grid }[]> {
   try {
-    checkUnpackedSize(bytes);
+    checkSize(bytes);
     return await readWorkbook(bytes, { trim: false });
   } catch (error) {
     if (error instanceof RequestError) throw error;
@@ -32,17 +32,31 @@ async function readSheets(bytes: Buffer): Promise<{ sheet: string; data: Grid }[
   }
 }
 
-function checkUnpackedSize(bytes: Buffer): void {
-  let size = 0;
-  unzipSync(bytes, {
-    filter({ originalSize }) {
+/** The reader fills in every cell up to the furthest, so one stray cell in a small file could take all memory. */
+function checkSize(bytes: Buffer): void {
+  let [size, cells] = [0, 0];
+  const parts = unzipSync(bytes, {
+    filter({ name, originalSize }) {
       size += originalSize;
-      return false;
+      if (size <= limits.requestBytes) return name.endsWith(".xml");
+      throw tooLarge(`Unpacked, the workbook is over the limit of ${formatMegabytes(limits.requestBytes)}`);
     },
   });
-  if (size > limits.requestBytes)
-    throw tooLarge(`Unpacked, the workbook is over the limit of ${formatMegabytes(limits.requestBytes)}`);
+  for (const part of Object.values(parts)) {
+    let [width, height] = [0, 0];
+    for (const [, letters = "", row] of strFromU8(part).matchAll(filledCell)) {
+      width = Math.max(
+        width,
+        [...letters].reduce((sum, letter) => 26 * sum + letter.charCodeAt(0) - 64, 0),
+      );
+      height = Math.max(height, Number(row));
+    }
+    cells += width * height;
+  }
+  checkCellCount(cells);
 }
+
+const filledCell = /[<:]c\s[^<>]{0,200}?\br=["']([A-Z]+)(\d+)["'][^<>/]{0,200}>/g;
 
 /** A sheet's dates have no time zone. */
 const withPlainDate = (cell: unknown): unknown =>

@@ -53,13 +53,14 @@ export async function threadValues(
 ): Promise<TimedValue[]> {
   const watched = compileSelection(workspace, { isRoot: true, filter: parseFilter(watch.filter) });
   const order = sql.raw(take === "oldest" ? "asc" : "desc");
+  // The unary pluses keep the search for an earlier turn on the thread's index, and off the project's.
   const { rows } = await sql<TimedValue>`
     select own.start_time as time, own.value
     from (select id, project, thread_id, start_time, ${value} as value from runs where ${await startedIn(from, to)}) as own
     where own.value is not null and (own.thread_id is null or not exists (
       select 1 from runs
-      where runs.thread_id = own.thread_id and runs.project = own.project and runs.start_time <= own.start_time
-        and (runs.start_time < own.start_time or runs.id < own.id) and ${watched} and ${value} is not null))
+      where runs.thread_id = own.thread_id and +runs.project = own.project and +runs.start_time <= own.start_time
+        and (+runs.start_time < own.start_time or runs.id < own.id) and ${watched} and ${value} is not null))
     order by own.start_time ${order}, own.id ${order} limit ${limit}`.execute(db.read);
   return take === "oldest" ? rows : rows.reverse();
 }

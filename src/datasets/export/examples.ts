@@ -2,6 +2,7 @@ import type { Scope } from "../../access/context.ts";
 import { type JsonObject, rawJson } from "../../lib/json.ts";
 import { formatTime } from "../../lib/time.ts";
 import { attachmentsOf } from "../attachments.ts";
+import { toWireSettings } from "../langsmith/datasets.ts";
 import { type ExampleSelection, scanExamples } from "../read-examples.ts";
 import { decodeSplits } from "../splits.ts";
 import type { Dataset, Example } from "../tables.ts";
@@ -14,14 +15,7 @@ export async function* examplesAsJsonl(
   selection: ExampleSelection,
   dataset: Dataset,
 ): AsyncGenerator<string> {
-  let settings: JsonObject | undefined = {
-    description: dataset.description,
-    data_type: dataset.dataType,
-    metadata: rawJson(dataset.metadata),
-    inputs_schema_definition: rawJson(dataset.inputsSchema),
-    outputs_schema_definition: rawJson(dataset.outputsSchema),
-    transformations: rawJson(dataset.transformations),
-  };
+  let settings: JsonObject | undefined = toWireSettings(dataset);
   for await (const examples of scanExamples(scope.db.read, selection)) {
     for (const example of examples) {
       yield jsonLine({

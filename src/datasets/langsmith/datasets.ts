@@ -113,18 +113,22 @@ export async function toWireDataset(context: Reader, dataset: Dataset): Promise<
   return (await toWireDatasets(context, [dataset]))[0];
 }
 
+export const toWireSettings = (dataset: Dataset): JsonObject => ({
+  description: dataset.description,
+  data_type: dataset.dataType,
+  metadata: rawJson(dataset.metadata),
+  inputs_schema_definition: rawJson(dataset.inputsSchema),
+  outputs_schema_definition: rawJson(dataset.outputsSchema),
+  transformations: rawJson(dataset.transformations),
+});
+
 async function toWireDatasets(context: Reader, datasets: Dataset[]): Promise<JsonObject[]> {
   const experiments = await countExperiments(context, datasets);
   return datasets.map((dataset) => ({
     id: dataset.id,
     tenant_id: context.workspaceId,
     name: dataset.name,
-    description: dataset.description,
-    data_type: dataset.dataType,
-    metadata: rawJson(dataset.metadata),
-    inputs_schema_definition: rawJson(dataset.inputsSchema),
-    outputs_schema_definition: rawJson(dataset.outputsSchema),
-    transformations: rawJson(dataset.transformations),
+    ...toWireSettings(dataset),
     example_count: dataset.exampleCount,
     session_count: experiments.get(dataset.id) ?? 0,
     created_at: formatTime(dataset.createdAt),

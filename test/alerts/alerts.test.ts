@@ -160,7 +160,8 @@ describe.each(databases)("on %s", (database) => {
       method: "drift",
       baselineCount: 100,
     });
-    const { reading } = await check(id);
+    // A second check, under way while the next runs are sent, would pass them by: there is no delay.
+    const reading = await until(async () => (await server.client.alerts.get({ alert: id })).reading);
     expect(reading.text).toBe("Error rate shows no drift. Its baseline is 0%, and its limit 8.7%.");
     const states = [];
     for (const [count, error] of [[7, "Down"], [7, "Down"], [100], [300]]) {

@@ -9,18 +9,18 @@ export type Filler = (variables: JsonObject) => Message[];
 
 /** Values go in as they are: never escaped, never expanded again, and objects as JSON. Throws a `MissingPath`. */
 export function compileTemplate({ format, messages, defaults }: PromptTemplate): Filler {
-  const parsed = messages.map(({ role, text }) => ({
-    role,
-    text,
-    pieces: role === "placeholder" ? [] : parseText(text, format),
+  const parsed = messages.map((message) => ({
+    ...message,
+    pieces: message.role === "placeholder" ? [] : parseText(message.text, format),
   }));
   return (given) => {
     const scopes = [{ ...defaults, ...given }];
-    return parsed.flatMap(({ role, text, pieces }) =>
-      role === "placeholder"
-        ? placeholderMessages(lookUp([text], scopes))
-        : toMessage(role, fill(pieces, scopes)),
-    );
+    return parsed.flatMap(({ role, text, pieces, toolCalls, toolCallId = "" }): Message | Message[] => {
+      if (role === "placeholder") return placeholderMessages(lookUp([text], scopes));
+      if (role === "tool") return { role, toolCallId, content: fill(pieces, scopes).toWellFormed() };
+      const message = toMessage(role, fill(pieces, scopes));
+      return message.role === "assistant" && toolCalls ? { ...message, toolCalls } : message;
+    });
   };
 }
 

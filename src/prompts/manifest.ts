@@ -1,8 +1,9 @@
 /** A commit holds a serialized LangChain object. Its classes are known by name: namespaces differ by language. */
 import { badRequest, invalid } from "../lib/errors.ts";
-import { asList, asObject, asText, isJsonObject, type JsonObject } from "../lib/json.ts";
+import { asList, asObject, asText, isJsonObject, type JsonObject, stringifyJson } from "../lib/json.ts";
+import { readTools } from "../lib/messages/read-tools.ts";
 import { validate } from "../lib/schemas.ts";
-import { modelParameters, type PromptTemplate, promptTemplate } from "./template.ts";
+import { asLiteral, modelParameters, type PromptTemplate, promptTemplate } from "./template.ts";
 
 const classOf = (node: unknown): string => String(asList(asObject(node).id).at(-1));
 const fieldsOf = (node: unknown): JsonObject => asObject(asObject(node).kwargs);
@@ -30,6 +31,7 @@ export const roles = new Map<string, PromptTemplate["messages"][number]["role"]>
   ["System", "system"],
   ["Human", "user"],
   ["AI", "assistant"],
+  ["Tool", "tool"],
 ]);
 
 /** Throws a 422 for a prompt that can be stored and pulled, but not filled here. */
@@ -74,9 +76,14 @@ function readMessage(node: unknown, isMustache: boolean): PromptTemplate["messag
   const content = asList(fields.content)
     .map((part) => asText(part) ?? asText(asObject(part).text) ?? "")
     .join("\n");
+  const calls = asList(fields.tool_calls)
+    .map(asObject)
+    .map(({ id, name, args }) => ({ id: String(id), name: String(name), arguments: stringifyJson(args) }));
   return {
     role,
-    text: isMustache ? content.replaceAll("{{", "{{=| |=}}{{|={{ }}=|") : content.replace(/[{}]/g, "$&$&"),
+    text: asLiteral(content, isMustache ? "mustache" : "f-string"),
+    toolCalls: calls.length > 0 ? calls : undefined,
+    toolCallId: asText(fields.tool_call_id),
   };
 }
 
@@ -105,10 +112,20 @@ export const modelClasses = new Map([
 /** Keys and addresses in a manifest are never used: only an administrator chooses where calls go. */
 export function readModel(
   node: unknown,
-): Pick<PromptTemplate, "model" | "parameters"> & { schema?: unknown } {
+): Pick<PromptTemplate, "model" | "parameters" | "tools"> & { schema?: unknown } {
   const fields = fieldsOf(node);
   if (chains.includes(classOf(node))) return readModel(asList(fields.middle)[0] ?? fields.last);
-  if (fields.bound) return { ...readModel(fields.bound), schema: asObject(fields.kwargs).response_format };
+  if (fields.bound) {
+    const tools = readTools(fields.kwargs).map((tool) => ({
+      ...tool,
+      parameters: asObject(tool.parameters),
+    }));
+    return {
+      ...readModel(fields.bound),
+      schema: asObject(fields.kwargs).response_format,
+      tools: tools.length > 0 ? tools : undefined,
+    };
+  }
   const name =
     fields.deployment_name ?? fields.azure_deployment ?? fields.model ?? fields.model_name ?? fields.model_id;
   if (typeof name !== "string") return {};

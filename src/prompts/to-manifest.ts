@@ -1,5 +1,7 @@
-import type { JsonObject } from "../lib/json.ts";
+import { invalid } from "../lib/errors.ts";
+import { asObject, type JsonObject, parsedIfJson } from "../lib/json.ts";
 import { readModelName } from "../models/model-name.ts";
+import { compileTemplate } from "./fill.ts";
 import { modelClasses, roles } from "./manifest.ts";
 import { variablesOf } from "./parse-template.ts";
 import type { PromptTemplate } from "./template.ts";
@@ -18,6 +20,8 @@ export function toManifest(template: PromptTemplate): JsonObject {
     if (message.role === "placeholder")
       return construct("langchain_core.prompts.chat.MessagesPlaceholder", { variable_name: message.text });
     const input_variables = variablesOf({ format, messages: [message] });
+    if (message.role === "tool" || message.toolCalls?.length)
+      return finishedMessage({ format, messages: [message] }, input_variables);
     const prompt = construct("langchain_core.prompts.prompt.PromptTemplate", {
       input_variables,
       template: message.text,
@@ -37,6 +41,8 @@ export function toManifest(template: PromptTemplate): JsonObject {
         schema_: { title: "reply", ...schema },
       })
     : construct("langchain_core.prompts.chat.ChatPromptTemplate", fields);
+  if (template.tools?.length && !template.model)
+    throw invalid("A prompt keeps its tools with its model. Choose a model, or remove the tools.");
   return template.model
     ? construct("langchain_core.runnables.RunnableSequence", {
         first,
@@ -54,15 +60,41 @@ const modelModules: Record<string, string> = {
   vertex: "langchain.chat_models.vertexai",
 };
 
-function modelNode({ parameters = {} }: PromptTemplate, fullName: string): JsonObject {
+function modelNode({ parameters = {}, tools }: PromptTemplate, fullName: string): JsonObject {
   const { provider, model } = readModelName(fullName);
   const [className] = [...modelClasses].find(([, known]) => known === provider) ?? [];
   const { temperature, topP, maxOutputTokens, seed } = parameters;
-  return construct(`${modelModules[provider]}.${className}`, {
+  const bound = construct(`${modelModules[provider]}.${className}`, {
     model,
     temperature,
     top_p: topP,
     max_tokens: maxOutputTokens,
     seed,
   });
+  if (!tools?.length) return bound;
+  return construct("langchain_core.runnables.RunnableBinding", {
+    bound,
+    config: {},
+    kwargs: { tools: tools.map((tool) => ({ type: "function", function: tool })) },
+  });
+}
+
+/** LangChain has no template for a tool's call or result. */
+function finishedMessage(template: PromptTemplate, variables: string[]): JsonObject {
+  if (variables.length > 0)
+    throw invalid(
+      `A tool's call or result cannot hold a variable in a stored prompt, and one holds "${variables[0]}"`,
+    );
+  const [message] = compileTemplate(template)({});
+  if (message?.role === "tool")
+    return construct("langchain_core.messages.ToolMessage", {
+      content: message.content,
+      tool_call_id: message.toolCallId,
+    });
+  const calls = template.messages[0]?.toolCalls?.map(({ id, name, arguments: text }) => ({
+    id,
+    name,
+    args: asObject(parsedIfJson(text)),
+  }));
+  return construct("langchain_core.messages.AIMessage", { content: message?.content, tool_calls: calls });
 }

@@ -6,6 +6,7 @@ import type { Database } from "../db/database.ts";
 import { coalesce } from "../lib/coalesce.ts";
 import { newId } from "../lib/ids.ts";
 import { formatDollars, toCostUnits, toDollars } from "../lib/money.ts";
+import type { Slots } from "../lib/slots.ts";
 import { minute, nowMicros, startOfDay } from "../lib/time.ts";
 import { costOfCall, greatestCost } from "../models/call-cost.ts";
 import type { Credentials } from "../models/credentials.ts";
@@ -37,6 +38,8 @@ export interface Budget {
   cap: number | null;
   prices: readonly PriceOverride[];
   credentials: Credentials;
+  /** Limits the calls under way. Reserving and settling happen outside it, so that it stays full. */
+  slots?: Slots | null;
 }
 
 /** `cap` is a number of the payer's own, "default" for the workspace's, or null for none. */
@@ -66,7 +69,7 @@ export interface MeterOptions {
 }
 
 /** `costUsd` is null if it is unknown. */
-export type MeteredCall = { costUsd: number | null } & (
+export type MeteredCall = { costUsd: number | null; startTime: number } & (
   | { reply: ModelReply; error: null }
   | { reply: ModelReply | null; error: ModelError }
 );
@@ -95,11 +98,16 @@ export class Meter {
   ): Promise<MeteredCall> {
     const reservation = budget.cap === null ? null : await this.#makeRoom(budget, budget.cap, model, request);
     const day = reservation?.day ?? startOfDay(nowMicros());
-    const { credentials, prices } = budget;
-    const [answer, failure] = await (options.onText
-      ? this.#models.streamModel(model, request, credentials, options.onText)
-      : this.#models.callModel(model, request, credentials)
-    ).then(
+    const { credentials, prices, slots } = budget;
+    let startTime = 0;
+    const send = async (): Promise<ModelReply> => {
+      request.signal?.throwIfAborted();
+      startTime = nowMicros();
+      return options.onText
+        ? this.#models.streamModel(model, request, credentials, options.onText)
+        : this.#models.callModel(model, request, credentials);
+    };
+    const [answer, failure] = await (slots ? slots.use(send) : send()).then(
       (reply) => [reply, null] as const,
       (error: Error) => [null, error] as const,
     );
@@ -107,7 +115,7 @@ export class Meter {
     const error = failure instanceof ModelError ? failure : null;
     const reply = answer ?? error?.reply ?? null;
     // A call that we broke off may well have been answered.
-    const isBilled = reply !== null || (error?.mayBeBilled ?? true);
+    const isBilled = reply !== null || (error?.mayBeBilled ?? startTime > 0);
     const bound = isBilled ? costOfCall(model, request, reply, prices) : 0;
     const costUsd = reply?.usage || !isBilled ? bound : null;
     const charge = {
@@ -124,8 +132,8 @@ export class Meter {
     };
     if (isBilled || reservation)
       await this.#settle({ reservationId: reservation?.id ?? null, charge: isBilled ? charge : null });
-    if (answer) return { reply: answer, error: null, costUsd };
-    if (error) return { reply, error, costUsd };
+    if (answer) return { reply: answer, error: null, costUsd, startTime };
+    if (error) return { reply, error, costUsd, startTime };
     throw failure;
   }
 

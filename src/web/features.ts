@@ -2,6 +2,7 @@ import * as alerts from "./alerts/routes.tsx";
 import * as datasets from "./datasets/routes.tsx";
 import * as evaluators from "./evaluators/routes.tsx";
 import * as experiments from "./experiments/routes.tsx";
+import * as playground from "./playground/routes.tsx";
 import * as projects from "./projects/routes.tsx";
 import * as prompts from "./prompts/routes.tsx";
 import * as rules from "./rules/routes.tsx";
@@ -19,6 +20,7 @@ export const features = [
   rules,
   alerts,
   prompts,
+  playground,
   spend,
   settings,
   // Add a feature above this line.

@@ -1,10 +1,15 @@
 import { traceable } from "langsmith/traceable";
-import { beforeAll, expect, test } from "vitest";
+import { afterAll, beforeAll, expect, test } from "vitest";
 import { countOf, rowsOf, textOf, useBrowser } from "../support/browser.ts";
+import { startFakeProvider } from "../support/fake-provider.ts";
 import { collect } from "../support/runs.ts";
 import { useServer } from "../support/server.ts";
 
-const server = useServer();
+const provider = await startFakeProvider({
+  reply: ({ text }) => (text.includes("Never guess") ? "I could not find the policy." : "Any time."),
+});
+afterAll(() => provider.close());
+const server = useServer({ env: provider.env });
 const browser = useBrowser(server);
 
 const badAnswer = "Jackets can be returned at any time.";
@@ -18,7 +23,21 @@ beforeAll(async () => {
     },
     { name: "find_policy", run_type: "retriever" },
   );
-  const reply = traceable(async ({ policy }) => ({ reply: policy ?? badAnswer }), { name: "write_reply" });
+  const model = traceable(
+    async ({ messages }) => ({ reply: messages[0].content.split("Policy: ")[1] || badAnswer }),
+    {
+      name: "write_reply",
+      run_type: "llm",
+      metadata: { ls_provider: "openai", ls_model_name: "gpt-4o-mini" },
+    },
+  );
+  const reply = ({ question }, { policy = "" }) =>
+    model({
+      messages: [
+        { role: "system", content: `Policy: ${policy}` },
+        { role: "user", content: question },
+      ],
+    });
   const turns = [
     ["customer-1", "When will my jacket ship?"],
     ["customer-1", "Can I return it after forty days?"],
@@ -27,7 +46,7 @@ beforeAll(async () => {
   ];
   for (const [user, question] of turns) {
     const metadata = { user_id: user, thread_id: `chat-of-${user}` };
-    const agent = async (input) => reply(await findPolicy(input).catch(() => ({})));
+    const agent = async (input) => reply(input, await findPolicy(input).catch(() => ({})));
     await traceable(agent, { ...tracing, name: "agent", metadata })({ question });
   }
   await server.sdk.awaitPendingTraceBatches();
@@ -63,6 +82,20 @@ test("from a customer's complaint to a regression example that links back to its
   await page.getByLabel("Value").fill("error");
   await page.getByRole("button", { name: "Add", exact: true }).click();
   await textOf(page.getByRole("region", { name: "Totals" })).toMatch(/^Traces\s+2\s/);
+
+  // Replay the model call with a changed prompt.
+  await page.goto(traceAddress);
+  await page.getByRole("treeitem", { name: "write_reply" }).click();
+  await page.getByRole("region", { name: "Selected step" }).getByRole("link", { name: "Playground" }).click();
+  await page.getByLabel("Message 1", { exact: true }).fill("Never guess a policy.");
+  await page.getByRole("button", { name: "Run", exact: true }).click();
+  await textOf(page.getByRole("region", { name: "Reply", exact: true })).toContain(
+    "I could not find the policy.",
+  );
+  expect(provider.requests.map(({ text }) => text)).toEqual([
+    "Never guess a policy.\n\nCan I return it after forty days?",
+  ]);
+  page.on("dialog", (leaving) => leaving.accept());
 
   // Save it with the right answer.
   await page.goto(traceAddress);

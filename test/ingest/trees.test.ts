@@ -124,3 +124,23 @@ describe.each(databases)("trees on %s", (database) => {
       expect((await server.sdk.readRun(id, { loadChildRuns: false })).total_tokens).toBe(5);
   });
 });
+
+describe("ids that only a child names", () => {
+  const server = useServer();
+
+  test.each(["before", "after"])(
+    "reach a root that comes %s it, and never replace the root's own",
+    async (order) => {
+      const root = makeRun({ session_name: order, extra: { metadata: { user_id: "own" } } });
+      const middle = makeRun({ parent: root });
+      const call = makeRun({ parent: middle, extra: { metadata: { thread_id: "chat", user_id: "other" } } });
+      for (const run of order === "before" ? [root, middle, call] : [call, middle, root])
+        await server.call("POST", "/runs", run);
+      await server.call("PATCH", `/runs/${root.id}`, { extra: { metadata: { late: true } } });
+      expect(await server.client.runs.get({ id: root.id })).toMatchObject({
+        threadId: "chat",
+        userId: "own",
+      });
+    },
+  );
+});

@@ -1,7 +1,6 @@
 import type { Scope } from "../../access/context.ts";
 import type { JsonObject } from "../../lib/json.ts";
 import { clip } from "../../lib/text.ts";
-import { nowMicros } from "../../lib/time.ts";
 import { ModelError } from "../../models/model-error.ts";
 import type { RunUpdate } from "../../runs/run-update.ts";
 import { type Budget, CapReached } from "../../spend/meter.ts";
@@ -11,7 +10,7 @@ import { findJson } from "./verdict.ts";
 
 const attemptsForUnreadable = 3;
 
-export type Question = Omit<CallRecord, "startTime"> & {
+export type Question = CallRecord & {
   /** The scores, or what is wrong with the verdict. */
   read(verdict: JsonObject): Score[] | string;
 };
@@ -29,7 +28,6 @@ export async function askJudge({ meter }: Scope, budget: Budget, question: Quest
   });
 
   for (let attempt = 1; ; attempt++) {
-    const startTime = nowMicros();
     const call = await meter
       .call(budget, model, request, { isRetry: attempt > 1 })
       .catch((error: Error) => error);
@@ -38,8 +36,7 @@ export async function askJudge({ meter }: Scope, budget: Budget, question: Quest
     if (call instanceof Error) throw call;
     costUsd = costUsd === null || call.costUsd === null ? null : costUsd + call.costUsd;
     // An outage is tried many times, and what never reached the model is not worth a trace each.
-    if (call.error?.kind !== "outage" || call.error.mayBeBilled)
-      spans.push(spanOfCall({ ...question, startTime }, call));
+    if (call.error?.kind !== "outage" || call.error.mayBeBilled) spans.push(spanOfCall(question, call));
     if (call.error) return end(resultOf(call.error), call.reply?.text);
 
     const { text, finishReason } = call.reply;

@@ -5,7 +5,7 @@ import { type JsonObject, stringifyJson } from "../../lib/json.ts";
 import type { Payload } from "../../lib/payload.ts";
 import { nowMicros } from "../../lib/time.ts";
 import { parseModelName } from "../../models/model-name.ts";
-import type { ModelRequest } from "../../models/request.ts";
+import type { Message, ModelRequest } from "../../models/request.ts";
 import { describeMessage } from "../../prompts/fill.ts";
 import { ensureProject } from "../../runs/projects/projects.ts";
 import { prepareUpdate, type RunUpdate } from "../../runs/run-update.ts";
@@ -17,19 +17,31 @@ export interface CallRecord {
   name: string;
   model: string;
   request: ModelRequest;
-  startTime: number;
   metadata: JsonObject;
 }
 
 const payload = (value: unknown): Payload => ({ text: stringifyJson(value), value });
 
+/** In the Chat Completions shape, which every page and reader knows. */
+export function toChatMessage(message: Message): JsonObject {
+  const calls = message.role === "assistant" ? (message.toolCalls ?? []) : [];
+  return {
+    role: message.role,
+    content: describeMessage(message).text,
+    ...(calls.length > 0 && {
+      tool_calls: calls.map(({ id, ...call }) => ({ id, type: "function", function: call })),
+    }),
+    ...(message.role === "tool" && { tool_call_id: message.toolCallId }),
+  };
+}
+
 export function spanOfCall(
-  { name, model, request, startTime, metadata }: CallRecord,
-  { reply, error, costUsd }: MeteredCall,
+  { name, model, request, metadata }: CallRecord,
+  { reply, error, costUsd, startTime }: MeteredCall,
 ): RunUpdate {
   const id = newId();
   const { provider, model: modelName } = parseModelName(model);
-  const messages = request.messages.map(describeMessage).map(({ role, text }) => ({ role, content: text }));
+  const messages = request.messages.map(toChatMessage);
   const usage = reply?.usage && {
     input_tokens: reply.usage.inputTokens,
     output_tokens: reply.usage.outputTokens,
@@ -39,7 +51,7 @@ export function spanOfCall(
     },
     total_cost: costUsd ?? undefined,
   };
-  const { maxOutputTokens, temperature, replySchema } = request;
+  const { maxOutputTokens, temperature, replySchema, tools } = request;
   return {
     kind: "post",
     id,
@@ -51,7 +63,11 @@ export function spanOfCall(
     isJudgeTrace: true,
     payloads: {
       inputs: payload({ messages }),
-      ...(reply && { outputs: payload({ messages: [{ role: "assistant", content: reply.text }] }) }),
+      ...(reply && {
+        outputs: payload({
+          messages: [toChatMessage({ role: "assistant", content: reply.text, toolCalls: reply.toolCalls })],
+        }),
+      }),
       ...(error && { error: payload(error.message) }),
       extra: payload({
         metadata: {
@@ -60,7 +76,7 @@ export function spanOfCall(
           ls_model_name: modelName,
           usage_metadata: usage ?? undefined,
         },
-        invocation_params: { max_tokens: maxOutputTokens, temperature, schema: replySchema },
+        invocation_params: { max_tokens: maxOutputTokens, temperature, schema: replySchema, tools },
       }),
     },
   };

@@ -2,7 +2,7 @@
 
 import { z } from "zod";
 import type { Scope } from "../../access/context.ts";
-import { spanOfCall } from "../../evaluators/judge/spans.ts";
+import { spanOfCall, toChatMessage } from "../../evaluators/judge/spans.ts";
 import { findJson } from "../../evaluators/judge/verdict.ts";
 import { RequestError } from "../../lib/errors.ts";
 import { newId } from "../../lib/ids.ts";
@@ -25,7 +25,7 @@ export type PromptTarget = z.output<typeof promptTarget>;
 export interface PromptCall {
   /** The root, which has the inputs as they were given, then the model's call if one was made. */
   spans: [RunUpdate, ...RunUpdate[]];
-  /** `{ output: text }`, or the reply's own fields if the prompt has a schema. Null if it failed. */
+  /** `{ output: text }`, or the reply's own fields if the prompt has a schema, or `{ messages }` if it calls tools. Null if it failed. */
   outputs: JsonObject | null;
   error: Error | null;
 }
@@ -49,6 +49,7 @@ export function requestFor(target: PromptTarget, inputs: JsonObject): ModelReque
       ...target.parameters,
       messages,
       replySchema: target.schema ?? undefined,
+      tools: target.tools,
     };
   } catch (error) {
     if (!(error instanceof MissingPath)) throw error;
@@ -92,15 +93,20 @@ export async function callPrompt(
     const { model, schema } = target;
     const request = { ...requestFor(target, asObject(inputs)), signal };
     const call = await meter.call(budget, model, request, options);
-    const span = spanOfCall({ name: model, model, request, startTime, metadata: {} }, call);
+    const span = spanOfCall({ name: model, model, request, metadata: {} }, call);
     children.push({ ...span, traceId: id, parentId: id, isJudgeTrace: false });
     if (call.error) return end(null, call.error);
+    const { text: content, toolCalls } = call.reply;
+    if (toolCalls.length > 0)
+      return end({ messages: [toChatMessage({ role: "assistant", content, toolCalls })] }, null);
     const outputs = schema ? findJson(call.reply.text) : { output: call.reply.text };
     return end(outputs, outputs ? null : new Error("The prompt has a schema, but the reply was not JSON."));
   } catch (error) {
     // A reply beyond the limits on payloads is a RequestError. Trying it again would only be paid for again.
     if ([MissingPath, ModelError, CapReached, RequestError].some((kind) => error instanceof kind))
       return end(null, error as Error);
+    // Someone who watches a reply may stop it. A worker that stops will make the call again.
+    if (options.onText && signal?.aborted) return end(null, new Error("It was stopped."));
     throw error;
   }
 }

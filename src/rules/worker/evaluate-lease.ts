@@ -11,14 +11,14 @@ import type { Slots } from "../../lib/slots.ts";
 import type { Lease } from "../../queue/leases.ts";
 import { loadRuns } from "../../runs/query/find.ts";
 import { inPortions } from "../../runs/storage/payloads.ts";
-import { openBudget } from "../../spend/meter.ts";
+import { type Budget, openBudget } from "../../spend/meter.ts";
 import type { Evaluation, Rule } from "../tables.ts";
 import type { Finished } from "./commit.ts";
 
 export interface Assignment {
   rule: Rule;
   lease: Lease<Evaluation>;
-  /** Limits the evaluations under way. */
+  /** Limits a judge's calls under way. */
   slots: Slots | null;
   commit: (finished: Finished) => Promise<void>;
   onDone: () => void;
@@ -37,12 +37,15 @@ const interrupted: Outcome = {
 async function prepare(
   scope: Scope,
   { id, evaluatorId, sourceId, weeklyCap }: Rule,
+  slots: Slots | null,
 ): Promise<{ evaluator: Evaluator; version: Version | null }> {
   if (evaluatorId === null) return { evaluator: always({ status: "scored", scores: [] }), version: null };
   try {
     const version = await currentVersion(scope, evaluatorId);
-    const budget = (): ReturnType<typeof openBudget> =>
-      openBudget(scope, { account: id, evaluatorId, sourceId }, weeklyCap ?? "default");
+    const budget = async (): Promise<Budget> => ({
+      ...(await openBudget(scope, { account: id, evaluatorId, sourceId }, weeklyCap ?? "default")),
+      slots,
+    });
     return { evaluator: await openEvaluator(scope, version, budget), version };
   } catch (error) {
     if (!(error instanceof RequestError)) throw error;
@@ -97,7 +100,7 @@ export async function evaluateLease(
     signal.addEventListener("abort", onAbort);
   });
   try {
-    const { evaluator, version } = await prepare(scope, rule);
+    const { evaluator, version } = await prepare(scope, rule, slots);
     const evaluate = async (subject: Subject): Promise<Outcome> => {
       try {
         if (signal.aborted) return interrupted;
@@ -111,9 +114,7 @@ export async function evaluateLease(
       }
     };
     const finish = async ([row, subject]: [Evaluation, Subject | null]): Promise<void> => {
-      const outcome = !subject
-        ? skipped("The run has been deleted.")
-        : await (slots ? slots.use(() => evaluate(subject)) : evaluate(subject));
+      const outcome = !subject ? skipped("The run has been deleted.") : await evaluate(subject);
       await commit({ rule, lease, row, version, run: subject?.run ?? null, outcome });
       onDone();
     };

@@ -81,8 +81,8 @@ function applyMetadata(draft: Draft, extra: JsonObject): void {
   const parameters = isJsonObject(extra.invocation_params) ? extra.invocation_params : {};
   const label = (value: unknown): string | null => (value == null || value === "" ? null : labelText(value));
   const { run } = draft;
-  run.threadId = label(metadata.thread_id ?? metadata.session_id ?? metadata.conversation_id);
-  run.userId = label(metadata.user_id ?? metadata.userId);
+  run.threadId = label(metadata.thread_id ?? metadata.session_id ?? metadata.conversation_id) ?? run.threadId;
+  run.userId = label(metadata.user_id ?? metadata.userId) ?? run.userId;
   run.provider = label(metadata.ls_provider);
   run.model = label(metadata.ls_model_name ?? parameters.model ?? parameters.model_name);
   keepBetterUsage(run, usageInMetadata(metadata));

@@ -35,6 +35,7 @@ export class Tree {
   settle(): void {
     for (const draft of this.drafts.values()) this.#refreshOwnTotals(draft);
     for (const { run } of this.drafts.values()) if (run.isOrphan) this.#link(run);
+    for (const { run } of this.drafts.values()) this.#passUpIds(run);
     for (const { run } of this.drafts.values()) run.traceId = this.#currentTrace(run.traceId);
   }
 
@@ -72,6 +73,15 @@ export class Tree {
     this.#hasChildren.add(parent.id);
     if (run.traceId === parent.id) this.#moveTrace(run, parent.traceId);
     this.#passUp(run, noTotals);
+  }
+
+  /** Threads and users are made of roots, but much instrumentation names them only on the model's call. */
+  #passUpIds(run: StoredRun): void {
+    for (const field of ["threadId", "userId"] as const) {
+      if (run[field] === null) continue;
+      for (let parent = this.#parentOf(run); parent?.[field] === null; parent = this.#parentOf(parent))
+        parent[field] = run[field];
+    }
   }
 
   #wouldLoop(run: StoredRun, parent: StoredRun): boolean {

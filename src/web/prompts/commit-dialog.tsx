@@ -10,7 +10,7 @@ import { MessagesEditor } from "./messages.tsx";
 import { ModelField } from "./model-field.tsx";
 import { SchemaBuilder } from "./schema-builder.tsx";
 
-const blank: PromptTemplate = {
+export const blankTemplate: PromptTemplate = {
   format: "mustache",
   messages: [
     { role: "system", text: "" },
@@ -28,7 +28,7 @@ interface CommitDialogProps {
 }
 
 export function CommitDialog({ edit, taken, onCommitted, onClose }: CommitDialogProps): ReactNode {
-  const [template, setTemplate] = useState(edit?.template ?? blank);
+  const [template, setTemplate] = useState(edit?.template ?? blankTemplate);
   // Fixed at opening, so that the server refuses to bury a commit that arrives meanwhile.
   const [parent] = useState(edit?.parent);
 

@@ -5,12 +5,12 @@ import type { ReactNode } from "react";
 import type { PromptTemplate } from "../../prompts/template.ts";
 import { Chat } from "../payloads/chat.tsx";
 import { Button, IconButton } from "../ui/button.tsx";
-import { Select, Textarea } from "../ui/input.tsx";
+import { Input, Select, Textarea } from "../ui/input.tsx";
 import { Row, Spacer, Stack } from "../ui/layout.tsx";
 
 type Message = PromptTemplate["messages"][number];
 
-const roles = (["system", "user", "assistant", "placeholder"] as const).map((value) => ({
+const roles = (["system", "user", "assistant", "tool", "placeholder"] as const).map((value) => ({
   value,
   label: value,
 }));
@@ -46,6 +46,15 @@ export function MessagesEditor({ template, onChange }: MessagesEditorProps): Rea
             {message.role === "placeholder" && (
               <span className="muted">Name the variable that holds its messages.</span>
             )}
+            {message.role === "tool" && (
+              <Input
+                code
+                aria-label={`Call that message ${index + 1} answers`}
+                placeholder="The id of the call"
+                value={message.toolCallId ?? ""}
+                onChange={({ target }) => set(messages.with(index, { ...message, toolCallId: target.value }))}
+              />
+            )}
             <Spacer />
             <IconButton
               icon={X}
@@ -60,6 +69,12 @@ export function MessagesEditor({ template, onChange }: MessagesEditorProps): Rea
             value={message.text}
             onChange={({ target }) => set(messages.with(index, { ...message, text: target.value }))}
           />
+          {message.role === "assistant" &&
+            message.toolCalls?.map(({ id, name, arguments: text }) => (
+              <code key={id} className="muted truncate" title={text}>
+                Calls {name}({text})
+              </code>
+            ))}
         </Stack>
       ))}
       <Row>

@@ -1,11 +1,11 @@
 import { getRouteApi, Link, useNavigate } from "@tanstack/react-router";
-import { Archive, Ellipsis, MessageSquareText, Pencil, Trash2 } from "lucide-react";
+import { Archive, Ellipsis, MessageSquareText, Pencil, Play, Trash2 } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { change, type Output, reportFailure, useOperation } from "../frame/api.ts";
 import { Page } from "../frame/page.tsx";
 import { usePages } from "../frame/use-pages.ts";
 import { Badge } from "../ui/badge.tsx";
-import { Button, IconButton } from "../ui/button.tsx";
+import { Button, ButtonLink, IconButton } from "../ui/button.tsx";
 import { CodeBlock } from "../ui/code-block.tsx";
 import { timeColumn, unsorted } from "../ui/common-columns.tsx";
 import { ConfirmDialog } from "../ui/dialog.tsx";
@@ -64,6 +64,11 @@ export function PromptPage(): ReactNode {
 
   const actions = prompt && (
     <>
+      {commit.data?.template && (
+        <ButtonLink icon={Play} to="/playground" search={{ prompt: name, version: commit.data.hash }}>
+          Playground
+        </ButtonLink>
+      )}
       <Button
         variant="primary"
         icon={Pencil}

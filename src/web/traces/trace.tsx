@@ -1,12 +1,12 @@
 import type { UseQueryResult } from "@tanstack/react-query";
-import { Database } from "lucide-react";
+import { Database, Play } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { minute, nowMicros } from "../../lib/time.ts";
 import { AddToDataset } from "../datasets/add-to-dataset.tsx";
 import { ScoreOrigin } from "../evaluators/score-origin.tsx";
 import { hasStatus, type Output, useOperation } from "../frame/api.ts";
 import { RunRules } from "../rules/run-rules.tsx";
-import { Button } from "../ui/button.tsx";
+import { Button, ButtonLink } from "../ui/button.tsx";
 import { QueryView } from "../ui/states.tsx";
 import type { Run } from "./run.ts";
 import { RunDetail } from "./run-detail.tsx";
@@ -68,9 +68,16 @@ function Step({ run }: { run: Run }): ReactNode {
   );
   const [adding, setAdding] = useState(false);
   const actions = (
-    <Button size="small" icon={Database} disabled={!whole.data} onClick={() => setAdding(true)}>
-      Add to dataset
-    </Button>
+    <>
+      {run.runType === "llm" && (
+        <ButtonLink size="small" icon={Play} to="/playground" search={{ call: run.id }}>
+          Playground
+        </ButtonLink>
+      )}
+      <Button size="small" icon={Database} disabled={!whole.data} onClick={() => setAdding(true)}>
+        Add to dataset
+      </Button>
+    </>
   );
   return (
     <>

@@ -9,6 +9,7 @@ export const accessOperations = {
     permission: "read",
     input: z.object({}),
     output: z.object({
+      id: z.string(),
       name: z.string(),
       role: z.string(),
       workspace: z.object({ id: z.string(), name: z.string() }),
@@ -17,6 +18,7 @@ export const accessOperations = {
     async handler(context) {
       const { id, name } = await getWorkspace(context);
       return {
+        id: context.actor.id,
         name: context.actor.name,
         role: context.actor.role,
         workspace: { id, name },

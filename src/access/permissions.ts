@@ -5,12 +5,15 @@ export type Permission = "read" | "ingest" | "review" | "write" | "admin";
 
 const permissionsByRole = {
   admin: ["read", "ingest", "review", "write", "admin"],
+  reviewer: ["read", "review"],
 } satisfies Record<string, Permission[]>;
 
 export type Role = keyof typeof permissionsByRole;
 
+export const roles = Object.keys(permissionsByRole) as Role[];
+
 export const hasPermission = (role: Role, permission: Permission): boolean =>
-  permissionsByRole[role].includes(permission);
+  permissionsByRole[role].some((held) => held === permission);
 
 export function requirePermission(role: Role, permission: Permission): void {
   if (hasPermission(role, permission)) return;

@@ -1,5 +1,6 @@
 import type { JobHandler, Jobs } from "../queue/job-worker.ts";
 import type { JobKinds } from "../queue/jobs.ts";
+import { apiKeyOperations } from "./api-keys.ts";
 import type { Context, Scope } from "./context.ts";
 import type { Endpoint, PublicEndpoint } from "./endpoint.ts";
 import { accessEndpoints } from "./langsmith.ts";
@@ -26,7 +27,12 @@ export interface Surface {
 }
 
 export const access = {
-  operations: { access: accessOperations, secrets: secretOperations, webhooks: webhookOperations },
+  operations: {
+    access: accessOperations,
+    apiKeys: apiKeyOperations,
+    secrets: secretOperations,
+    webhooks: webhookOperations,
+  },
   endpoints: accessEndpoints,
   jobs: {},
 } satisfies Surface;

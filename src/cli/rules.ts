@@ -15,6 +15,8 @@ interface RuleOptions extends DestinationOptions {
   idle?: number;
   cap?: number | "none";
   fallback?: string;
+  fallbackQueue?: string;
+  addToQueue?: string;
   addToDataset?: string;
   split?: string;
 }
@@ -35,6 +37,8 @@ const withSettings = (command: Command): Command =>
       parseCap,
     )
     .option("--fallback <evaluator>", 'takes over when the evaluator is capped or failing, or "none"')
+    .option("--fallback-queue <name>", 'a review queue that takes those runs, or "none"')
+    .option("--add-to-queue <name>", 'add each run to a review queue, or "none"')
     .option("--add-to-dataset <name>", 'add each run to a dataset, without its output, or "none"')
     .option("--split <name>", "in this split");
 
@@ -46,12 +50,17 @@ const orNone = <Value, Setting>(
 
 function toSettings(
   options: RuleOptions,
-  before: OutputOf<Client["rules"]["get"]>["actions"] = {},
+  { actions: before = {}, fallback: standby }: Partial<OutputOf<Client["rules"]["get"]>> = {},
 ): Settings {
   const { evaluator, rate, filter, traceFilter, treeFilter, idle, cap, fallback, addToDataset, split } =
     options;
+  const takers = {
+    evaluator: orNone(fallback ?? standby?.evaluator, String) ?? undefined,
+    queue: orNone(options.fallbackQueue ?? standby?.queue, String) ?? undefined,
+  };
   const given = Object.entries({
     dataset: orNone(addToDataset, (dataset: string) => ({ dataset, split })),
+    queue: orNone(options.addToQueue, String),
     destinations: toDestinations(options, before.destinations),
   }).filter(([, action]) => action !== undefined);
   return {
@@ -59,7 +68,12 @@ function toSettings(
     samplingRate: rate,
     idleSeconds: idle,
     weeklyCapUsd: orNone(cap, (dollars: number) => dollars),
-    fallback: orNone(fallback, (name: string) => ({ evaluator: name })),
+    fallback:
+      (fallback ?? options.fallbackQueue) === undefined
+        ? undefined
+        : (takers.evaluator ?? takers.queue)
+          ? takers
+          : null,
     actions: given.length > 0 ? { ...before, ...Object.fromEntries(given) } : undefined,
   };
 }
@@ -120,7 +134,7 @@ export function addRulesCommand(program: Command): void {
     ).option("--name <name>", "rename it"),
     async (client, options: RuleOptions & { name?: string }, rule) =>
       client.rules.update({
-        ...toSettings(options, (await client.rules.get({ rule })).actions),
+        ...toSettings(options, await client.rules.get({ rule })),
         rule,
         name: options.name,
       }),

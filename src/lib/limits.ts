@@ -25,6 +25,8 @@ export const limits = {
   importCells: 5_000_000,
   /** Runs that one call turns into examples. */
   runsCopied: 10_000,
+  /** Runs that one call adds to a review queue. */
+  runsQueued: 10_000,
   /** Points in one series of a chart. */
   chartPoints: 1000,
   /** Of one rule or alert. */

@@ -9,6 +9,7 @@ import { toCostUnits } from "../lib/money.ts";
 import { nowMicros } from "../lib/time.ts";
 import { compileSelection } from "../runs/query/selection.ts";
 import { settleActions } from "./actions/actions.ts";
+import { reviewQueueId } from "./actions/queue-action.ts";
 import { attachmentWarnings, checkAttachment } from "./attachment.ts";
 import { detachRules, findRules } from "./rules.ts";
 import { selectionOf } from "./selection.ts";
@@ -69,7 +70,7 @@ export async function planRule(context: Context, before: Rule, changes: RuleChan
       "A composite belongs to the project or dataset that it was made for, and cannot be attached",
     );
   }
-  const standby = await planFallback(context, rule, before.fallback !== rule.fallback);
+  const standby = await planFallback(context, rule, standbyOf(before) !== standbyOf(rule));
 
   return {
     rule,
@@ -116,10 +117,16 @@ async function withChanges(context: Context, rule: Rule, changes: RuleChanges): 
     fallback:
       fallback === undefined
         ? rule.fallback
-        : fallback && JSON.stringify({ evaluator: await idOf(fallback.evaluator) }),
+        : fallback &&
+          JSON.stringify({
+            evaluator: fallback.evaluator && (await idOf(fallback.evaluator)),
+            queue: fallback.queue && (await reviewQueueId(context, fallback.queue)),
+          }),
     modifiedAt: nowMicros(),
   };
 }
+
+const standbyOf = ({ fallback }: Rule): string | undefined => JSON.parse(fallback ?? "{}").evaluator;
 
 async function planFallback(
   context: Context,
@@ -127,7 +134,7 @@ async function planFallback(
   hasChanged: boolean,
 ): Promise<RulePlan["write"] | null> {
   if (!hasChanged) return null;
-  const evaluator: string | undefined = JSON.parse(rule.fallback ?? "{}").evaluator;
+  const evaluator = standbyOf(rule);
   if (evaluator === rule.evaluatorId) throw invalid("An evaluator cannot be its own fallback");
   if (rule.kind === "fallback") throw invalid("A fallback cannot have a fallback of its own");
   const old = (await findRules(context, { parentId: rule.id })).filter(({ kind }) => kind === "fallback");

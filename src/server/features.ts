@@ -7,6 +7,7 @@ import { feedback } from "../feedback/surface.ts";
 import { ingest } from "../ingest/surface.ts";
 import { prompts } from "../prompts/surface.ts";
 import type { JobHandler } from "../queue/job-worker.ts";
+import { review } from "../review/surface.ts";
 import { rules } from "../rules/surface.ts";
 import { runs } from "../runs/surface.ts";
 import { spend } from "../spend/surface.ts";
@@ -21,6 +22,7 @@ const features = [
   prompts,
   rules,
   experiments,
+  review,
   alerts,
 ] as const;
 

@@ -7,6 +7,7 @@ import { experiments } from "./experiments.ts";
 import { feedback } from "./feedback.ts";
 import { jobs } from "./jobs.ts";
 import { prompts } from "./prompts.ts";
+import { review } from "./review.ts";
 import { rules } from "./rules.ts";
 import { runSummaries } from "./run-summaries.ts";
 import { runViews } from "./run-views.ts";
@@ -27,5 +28,6 @@ export const migrations: Record<string, (words: SchemaWords) => string[]> = {
   evaluators,
   rules,
   experiments,
+  review,
   alerts,
 };

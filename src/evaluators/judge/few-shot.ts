@@ -1,12 +1,14 @@
 /** People's corrections of a judge's scores, as examples for its next calls. */
 import { sql } from "kysely";
 import type { Scope } from "../../access/context.ts";
+import { insertRows } from "../../db/bulk.ts";
 import { distinct, indexBy } from "../../lib/collections.ts";
 import { asObject, type JsonObject, parseJson, stringifyJson } from "../../lib/json.ts";
 import { MissingPath } from "../../lib/path.ts";
 import { clip } from "../../lib/text.ts";
 import { loadRuns } from "../../runs/query/find.ts";
 import { loadSubjects } from "../load-subjects.ts";
+import { runsSeenBy, testBit } from "./halves.ts";
 import { type Binding, mapVariables } from "./mapping.ts";
 import type { Field } from "./verdict.ts";
 
@@ -27,7 +29,23 @@ function shortened(value: unknown): unknown {
     : value;
 }
 
-/** The newest corrections, oldest first. */
+/** Whether the run of a row of `feedback` is labelled, and in its judge's test half. */
+const isHeldOut = sql<boolean>`(
+  exists (select 1 from runs where runs.id = feedback.run_id and runs.workspace = feedback.workspace and ${testBit} = 1)
+  and exists (
+    select 1 from feedback as label
+    where label.run_id = feedback.run_id and label.workspace = feedback.workspace and label.source = 'human')
+  and not exists (
+    select 1 from few_shot_runs as seen where seen.evaluator_id = feedback.source_id and seen.run_id = feedback.run_id))`;
+
+/** Before the judge can see them, so that a label which comes later cannot make one a test. */
+async function noteSeen(scope: Scope, evaluatorId: string, runs: { id: string }[]): Promise<void> {
+  const [{ db, workspace }, seen] = [scope, await runsSeenBy(scope, evaluatorId)];
+  const rows = runs.flatMap(({ id }) => (seen.has(id) ? [] : { evaluatorId, runId: id, workspace }));
+  if (rows.length > 0) await db.write((tx) => insertRows(tx, "fewShotRuns", rows, "keep"));
+}
+
+/** The newest corrections outside the test half, oldest first. */
 export async function loadFewShot(
   scope: Scope,
   evaluatorId: string,
@@ -48,11 +66,13 @@ export async function loadFewShot(
       "in",
       scoreFields.map(({ contract }) => contract.key),
     )
+    .where(sql<boolean>`not ${isHeldOut}`)
     .orderBy("modifiedAt", "desc")
     .limit(count)
     .execute();
   if (corrected.length === 0) return [];
   const runs = await loadRuns(db.read, workspace, { ids: distinct(corrected.map(({ runId }) => runId)) });
+  await noteSeen(scope, evaluatorId, runs);
   const subjects = indexBy(await loadSubjects(scope, runs, {}), ({ run }): string | null => run.id);
   const withoutFiles = bindings.filter(({ root }) => root !== "attachments");
 

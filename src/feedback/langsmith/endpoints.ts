@@ -2,6 +2,7 @@ import { sql } from "kysely";
 import { z } from "zod";
 import type { Scope } from "../../access/context.ts";
 import { endpoint } from "../../access/endpoint.ts";
+import { requirePermission } from "../../access/permissions.ts";
 import { distinct, indexBy } from "../../lib/collections.ts";
 import type { JsonObject } from "../../lib/json.ts";
 import { id, listOf, offsetPaging, queryBoolean } from "../../lib/schemas.ts";
@@ -68,6 +69,9 @@ export const feedbackEndpoints = [
       correction: z.unknown().optional(),
     }),
     async handler(context, input) {
+      // A reviewer corrects a score, and cannot overwrite it.
+      if ((input.score ?? input.value ?? input.comment) != null)
+        requirePermission(context.actor.role, "write");
       const changed = await changeFeedback(context, input.id, {
         score: input.score ?? undefined,
         value: jsonColumn(input.value, "value"),

@@ -9,14 +9,17 @@ import {
   viewDestination,
 } from "../../access/outbound/destinations.ts";
 import type { Sql } from "../../db/tables.ts";
+import { reference } from "../../lib/schemas.ts";
 import { enqueue } from "../../queue/jobs.ts";
 import type { Run } from "../../runs/tables.ts";
 import type { Rule } from "../tables.ts";
 import { checkDatasetAction, datasetAction } from "./dataset-action.ts";
 import { notify } from "./notify-action.ts";
+import { referToPeople, reviewQueueId } from "./queue-action.ts";
 
 export const ruleActions = z.object({
   dataset: datasetAction.nullish(),
+  queue: reference.nullish().describe("A review queue"),
   destinations: destinationsInput.optional(),
 });
 
@@ -32,10 +35,11 @@ const actionsOf = (rule: Rule): StoredActions => JSON.parse(rule.actions);
 export async function settleActions(
   context: Context,
   before: Rule,
-  { dataset, destinations }: Actions,
+  { dataset, queue, destinations }: Actions,
 ): Promise<StoredActions> {
   return {
     dataset: dataset && (await checkDatasetAction(context, dataset)),
+    queue: queue && (await reviewQueueId(context, queue)),
     destinations: destinations && settleDestinations(context, destinations, actionsOf(before).destinations),
   };
 }
@@ -47,9 +51,10 @@ export function viewActions(rule: Rule): ActionsView {
 
 export async function fireActions(tx: Sql, rule: Rule, runs: Run[]): Promise<void> {
   if (runs.length === 0) return;
-  const { dataset, destinations = [] } = actionsOf(rule);
+  const { dataset, queue, destinations = [] } = actionsOf(rule);
   const fired = { rule: rule.serial, runIds: runs.map(({ id }) => id) };
   if (dataset)
     await enqueue(tx, rule.workspace, "addToDataset", [{ payload: { ...fired, action: dataset } }]);
+  if (queue) await referToPeople(tx, rule, queue, runs);
   await notify(tx, rule, destinations, fired.runIds);
 }

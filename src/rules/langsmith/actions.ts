@@ -24,6 +24,7 @@ const wireAlert = z.object({
 export const wireActions = z.object({
   add_to_dataset_id: id.nullish(),
   add_to_dataset_prefer_correction: z.boolean().nullish(),
+  add_to_annotation_queue_id: id.nullish(),
   webhooks: z.array(wireWebhook).nullish(),
   alerts: z.array(wireAlert).nullish(),
 });
@@ -72,6 +73,7 @@ export function fromWireActions(wire: z.output<typeof wireActions>, before: Acti
   return validate(ruleActions, {
     ...before,
     dataset: dataset === undefined ? before.dataset : dataset ? { ...kept, dataset, outputs } : null,
+    queue: wire.add_to_annotation_queue_id === undefined ? before.queue : wire.add_to_annotation_queue_id,
     destinations: [
       ...fromWireDestinations(wire.webhooks, ofType(before, "webhook")),
       ...fromWireDestinations(wire.alerts, ofType(before, "pagerduty")),
@@ -86,6 +88,7 @@ export function toWireActions(actions: ActionsView): JsonObject {
   return {
     add_to_dataset_id: actions.dataset?.dataset ?? null,
     add_to_dataset_prefer_correction: actions.dataset?.outputs === "correction",
+    add_to_annotation_queue_id: actions.queue ?? null,
     webhooks: listed(ofType(actions, "webhook")),
     alerts: listed(ofType(actions, "pagerduty")),
   };

@@ -27,9 +27,14 @@ export async function removeRuns(
     .where("workspace", "=", workspace)
     .returning(["project", "startTime", "isRoot"])
     .execute();
-  for (const table of ["feedback", "attachments", "runShares"] as const) {
+  for (const table of ["feedback", "attachments", "runShares", "reviewItems"] as const) {
     await tx.deleteFrom(table).where("runId", "in", ids).where("workspace", "=", workspace).execute();
   }
+  await tx
+    .deleteFrom("reviewItems")
+    .where("otherRunId", "in", ids)
+    .where("workspace", "=", workspace)
+    .execute();
   const blocks = await tx
     .deleteFrom("blocks")
     .where("traceId", "in", distinct(runs.map(({ traceId }) => traceId)))

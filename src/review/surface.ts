@@ -1,0 +1,19 @@
+import type { Surface } from "../access/surface.ts";
+import { addToReviewQueue } from "./fill.ts";
+import { correct } from "./judges/correct.ts";
+import { correctedRates } from "./judges/corrected-rates.ts";
+import { report } from "./judges/report.ts";
+import { tryDraft } from "./judges/try-draft.ts";
+import { itemEndpoints } from "./langsmith/items.ts";
+import { queueEndpoints } from "./langsmith/queues.ts";
+import { queueOperations, reviewOperations } from "./operations.ts";
+
+export const review = {
+  operations: {
+    queues: queueOperations,
+    reviews: reviewOperations,
+    judges: { report, tryDraft, correct, correctedRates },
+  },
+  endpoints: [...queueEndpoints, ...itemEndpoints],
+  jobs: { addToReviewQueue: { run: addToReviewQueue } },
+} satisfies Surface;

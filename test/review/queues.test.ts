@@ -1,0 +1,237 @@
+import { beforeAll, describe, expect, test } from "vitest";
+import { runPython } from "../support/python.ts";
+import { javascript, scoresOf, watch } from "../support/rules.ts";
+import { collect } from "../support/runs.ts";
+import { databases, useServer } from "../support/server.ts";
+import { until } from "../support/until.ts";
+import { reviewAll, reviewer, sendRuns } from "./people.ts";
+
+const yes = () => ({ answers: { correct: 1 } });
+const idsOf = (rows) => rows.map(({ id }) => id);
+
+describe.each(databases)("review queues on %s", (database) => {
+  const server = useServer({ database });
+  let [first, second, third] = [];
+  beforeAll(async () => {
+    [first, second, third] = (
+      await Promise.all(["first", "second", "third"].map((name) => reviewer(server, name)))
+    ).map(({ client }) => client);
+  });
+
+  async function filled(name, count, settings = {}) {
+    const runs = await sendRuns(server, name, count);
+    await server.client.queues.create({ name, rubric: [{ key: "correct" }], ...settings });
+    await server.client.queues.add({ queue: name, runs: idsOf(runs) });
+    return runs;
+  }
+  const next = async (client, queue) => (await client.reviews.next({ queue })).items[0];
+
+  test("three reviewers at once give each item exactly its two reviews", async () => {
+    await filled("race", 40, { reviewersPerItem: 2 });
+    const seen = await Promise.all([first, second, third].map((client) => reviewAll(client, "race", yes)));
+    expect(seen.flat()).toHaveLength(80);
+    const { items } = await first.queues.items({ queue: "race" });
+    expect(items.map(({ reviews }) => reviews.length)).toEqual(Array(40).fill(2));
+    expect((await first.queues.get({ queue: "race" })).progress).toMatchObject({
+      total: 40,
+      complete: 40,
+      mine: 0,
+    });
+    const page = await first.queues.items({ queue: "race", limit: 30 });
+    expect(await first.queues.items({ queue: "race", cursor: page.nextCursor })).toEqual({
+      items: items.slice(30),
+      nextCursor: null,
+    });
+  });
+
+  test("nobody sees a label or a judge's score before answering", async () => {
+    const queue = "blind";
+    const [run] = await filled(queue, 1, { reviewersPerItem: 2 });
+    await server.sdk.createFeedback(run.id, "correct", {
+      score: 0,
+      comment: "judge's secret",
+      sessionId: (await server.client.runs.get({ id: run.id })).projectId,
+    });
+    const item = await next(first, queue);
+    await first.reviews.submit({ item: item.id, ...yes(), note: "reviewer's secret" });
+    const offered = await Promise.all([
+      second.reviews.next({ queue }),
+      second.queues.items({ queue }),
+      second.queues.results({ queue }),
+    ]);
+    expect(offered[0].items).toHaveLength(1);
+    expect(JSON.stringify(offered)).not.toMatch(new RegExp(`secret|${run.id}`));
+    expect((await scoresOf(server, run)).map(({ source }) => source)).toEqual(["api"]);
+    await expect(third.reviews.submit({ item: item.id, ...yes() })).rejects.toThrow("has all the reviewers");
+
+    for (const correct of [1, 0, 0]) await second.reviews.submit({ item: item.id, answers: { correct } });
+    expect((await scoresOf(server, run)).slice(1)).toMatchObject([
+      { source: "human", sourceName: "first", score: 1, comment: "reviewer's secret" },
+      { source: "human", sourceName: "second", score: 0 },
+    ]);
+  });
+
+  test("a reservation lapses, a late answer is kept, and a skipped item goes to someone else", async () => {
+    const [run] = await filled("lapse", 1, { reservationSeconds: 1 });
+    const item = await next(first, "lapse");
+    await until(() => next(second, "lapse"));
+    await server.client.queues.update({ queue: "lapse", reservationSeconds: 600 });
+    await next(second, "lapse");
+    expect(await next(first, "lapse")).toBeUndefined();
+    await second.reviews.release({ queue: "lapse", skip: item.id });
+    expect(await next(second, "lapse")).toBeUndefined();
+    expect(await next(third, "lapse")).toEqual(item);
+    for (const client of [third, first]) await client.reviews.submit({ item: item.id, ...yes() });
+    expect(await scoresOf(server, run)).toHaveLength(2);
+  });
+
+  test("waiting labels outlive their queue, and items go with their runs", async () => {
+    const [kept, deleted] = await filled("gone", 2, { reviewersPerItem: 2 });
+    await reviewAll(first, "gone", yes);
+    await server.client.runs.delete({ ids: [deleted.id] });
+    expect(await server.client.queues.delete({ queue: "gone" })).toEqual({ removed: 1 });
+    expect(await scoresOf(server, kept)).toMatchObject([{ score: 1 }]);
+  });
+
+  test("bad answers are refused, and a corrected output becomes one example", async () => {
+    const dataset = await server.sdk.createDataset("corrected");
+    const [run] = await filled("fix", 1, { dataset: dataset.id, rubric: [{ key: "stars", type: "rating" }] });
+    const { id: item } = await next(first, "fix");
+    await expect(first.reviews.submit({ item })).rejects.toThrow('"stars" needs an answer');
+    await expect(first.reviews.submit({ item, answers: { stars: 6 } })).rejects.toThrow("1, 2, 3, 4, 5");
+    for (const answer of ["Today", "Tomorrow"])
+      await first.reviews.submit({ item, answers: { stars: 2 }, correctedOutput: { answer } });
+    expect(await collect(server.sdk.listExamples({ datasetId: dataset.id }))).toMatchObject([
+      { inputs: run.inputs, outputs: { answer: "Tomorrow" }, source_run_id: run.id },
+    ]);
+  });
+
+  test("a thread shows its turns, and a pair's sides are shuffled and mapped back", async () => {
+    const turns = await sendRuns(server, "chat", 3, (index) => ({
+      extra: { metadata: { thread_id: "one" } },
+      start_time: Date.now() - 9000 + index * 1000,
+    }));
+    await server.client.queues.create({ name: "mixed", rubric: [{ key: "correct" }] });
+    expect(await server.client.queues.add({ queue: "mixed", runs: idsOf(turns), kind: "thread" })).toEqual({
+      added: 1,
+    });
+    const [thread] = await reviewAll(first, "mixed", yes);
+    expect(thread.runs.map(({ inputs }) => inputs)).toEqual(turns.map(({ inputs }) => inputs));
+    expect(await scoresOf(server, turns[2])).toHaveLength(1);
+
+    const dataset = await server.sdk.createDataset("paired");
+    const examples = await server.sdk.createExamples(
+      Array.from({ length: 30 }, (_, n) => ({ dataset_id: dataset.id, inputs: { n } })),
+    );
+    for (const answer of ["old", "new"]) {
+      await server.sdk.createProject({ projectName: answer, referenceDatasetId: dataset.id });
+      await sendRuns(server, answer, 30, (index) => ({
+        reference_example_id: examples[index].id,
+        outputs: { answer },
+      }));
+    }
+    await server.client.queues.addPairs({ queue: "mixed", baseline: "old", candidate: "new" });
+    const sideOfNew = ({ runs }) => (runs[0].outputs.answer === "new" ? "A" : "B");
+    const pairs = await reviewAll(first, "mixed", (item) => ({ answers: { correct: sideOfNew(item) } }));
+    expect(new Set(pairs.map(sideOfNew)).size).toBe(2);
+    expect((await first.queues.results({ queue: "mixed" })).questions[1]).toMatchObject({
+      baseline: "old",
+      candidate: "new",
+      n: 30,
+      mean: 1,
+    });
+  });
+
+  test("rules fill a queue, as an action and as a fallback", async () => {
+    const [matched, failing] = await Promise.all(
+      ["matched", "failing"].map((name) => server.client.queues.create({ name })),
+    );
+    const watched = await watch(
+      server,
+      javascript("function performEval(run) { return run.outputs.no.such; }"),
+    );
+    await server.call("PATCH", `/runs/rules/${watched.rule.id}`, { add_to_annotation_queue_id: matched.id });
+    expect(
+      (await server.cli(["rules", "update", watched.rule.id, "--fallback-queue", "failing"])).stderr,
+    ).toBe("");
+    expect(await server.client.rules.get({ rule: watched.rule.id })).toMatchObject({
+      actions: { queue: matched.id },
+      fallback: { queue: failing.id },
+    });
+    await watched.send({}, { outputs: { no: { such: 1 } } });
+    const sizes = () =>
+      Promise.all(
+        [matched, failing].map(async ({ id }) => (await server.sdk.getSizeFromAnnotationQueue(id)).size),
+      );
+    await expect.poll(sizes, { timeout: 30_000 }).toEqual([2, 1]);
+  });
+
+  test("a reviewer's key reads and reviews only, until it is revoked", async () => {
+    const key = (await server.cli(["api-keys", "create", "guest", "--role", "reviewer"])).stdout.trim();
+    const [run] = await sendRuns(server, "keys", 1);
+    const score = await server.call("POST", "/feedback", { run_id: run.id, key: "k", score: 1 });
+    const statusOf = async (method, path, body) =>
+      (await server.request(method, path, body, { "x-api-key": key })).status;
+    expect(await statusOf("PATCH", `/feedback/${score.id}`, { correction: { score: 0 } })).toBe(200);
+    expect(await statusOf("PATCH", `/feedback/${score.id}`, { score: 0 })).toBe(403);
+    expect(await statusOf("POST", "/annotation-queues", { name: "mine" })).toBe(403);
+    expect(await statusOf("POST", "/api/operations/apiKeys.list", {})).toBe(403);
+    expect((await server.cli(["api-keys", "list"])).stdout).toMatch(/guest +reviewer/);
+    await server.cli(["api-keys", "revoke", "guest"]);
+    expect(await statusOf("GET", "/annotation-queues")).toBe(401);
+    await expect(
+      server.client.apiKeys.revoke({ key: (await server.client.access.me({})).id }),
+    ).rejects.toThrow("itself");
+  });
+
+  test("the TypeScript SDK", async () => {
+    const { sdk } = server;
+    const ids = idsOf(await sendRuns(server, "ts", 3, () => ({ extra: { metadata: { thread_id: "t" } } })));
+    const { id } = await sdk.createAnnotationQueue({
+      name: "from ts",
+      rubricItems: [{ feedback_key: "stars", score_descriptions: { 1: "Bad", 5: "Good" } }],
+    });
+    await expect(sdk.createAnnotationQueue({ name: "from ts" })).rejects.toThrow("already exists");
+    await sdk.updateAnnotationQueue(id, { name: "renamed", rubricInstructions: "Be fair" });
+    expect(await sdk.readAnnotationQueue(id)).toMatchObject({
+      name: "renamed",
+      rubric_instructions: "Be fair",
+    });
+    expect((await first.queues.get({ queue: id })).rubric).toMatchObject([
+      { type: "rating", min: 1, max: 5 },
+    ]);
+    expect(idsOf(await collect(sdk.listAnnotationQueues({ name: "renamed" })))).toEqual([id]);
+    await sdk.addRunsToAnnotationQueue(id, ids);
+    await sdk.deleteRunFromAnnotationQueue(id, ids[0]);
+    expect((await sdk.getRunFromAnnotationQueue(id, 0)).id).toBe(ids[1]);
+    expect(idsOf(await collect(sdk.listRunsFromAnnotationQueue(id)))).toEqual(ids.slice(1));
+
+    const { items } = sdk.annotationQueues;
+    const { projectId } = await server.client.runs.get({ id: ids[0] });
+    const made = await items.create(id, {
+      items: [{ item_type: "THREAD", thread_id: "t", project_id: projectId }],
+    });
+    const listed = await collect(items.list(id, { status: "needs_my_review", page_size: 2 }));
+    expect(listed.map((item) => item.run_id ?? item.thread_id)).toEqual([...ids.slice(1), "t"]);
+    await items.deleteAll(id, { item_ids: idsOf(made.items) });
+    expect(await items.retrieveCount(id, { status: "all" })).toEqual({ count: 2 });
+    await sdk.deleteAnnotationQueue(id);
+    await expect(sdk.readAnnotationQueue(id)).rejects.toThrow("not found");
+  });
+
+  test("the Python SDK", async () => {
+    const args = idsOf(await sendRuns(server, "py", 3));
+    expect(await runPython(server, "review.py", { args })).toMatchObject({
+      read: [
+        "from python",
+        "Changed",
+        "Read it all",
+        [{ feedback_key: "tone", is_required: true, value_descriptions: { warm: "Kind", cold: "Curt" } }],
+      ],
+      found: ["from python"],
+      runs: [args[0], args[2]],
+      last: args[2],
+      left: 0,
+    });
+  });
+});

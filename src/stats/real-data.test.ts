@@ -1,6 +1,11 @@
 import { describe, expect, test } from "vitest";
 import { expectFigures } from "../../test/support/expect-figures.ts";
-import { hasReferenceData, readReference, readReferenceLines } from "../../test/support/reference-data.ts";
+import {
+  expectedFor,
+  hasReferenceData,
+  readReferenceLines,
+  readRows,
+} from "../../test/support/reference-data.ts";
 import { measureAgreement, measureRatingAgreement } from "./agreement.ts";
 import { comparePaired } from "./compare-paired.ts";
 import { correctedMean } from "./corrected-mean.ts";
@@ -11,17 +16,6 @@ import { quantile } from "./quantile.ts";
 import { rankSystems } from "./rank-systems.ts";
 import { summarize } from "./summarize.ts";
 import { withVerdicts } from "./verdict.ts";
-
-const expectedFor = (name) => JSON.parse(readReference("data/expected.json"))[name];
-
-/** These files quote no cell. */
-function readRows(name) {
-  const [header, ...lines] = readReference(`data/${name}`).trim().split(/\r?\n/);
-  const columns = header.split(",");
-  return lines.map((line) =>
-    Object.fromEntries(line.split(",").map((cell, index) => [columns[index], cell])),
-  );
-}
 
 function checkAccuracy(scoresOf, accuracy) {
   for (const [system, { correct, n, interval }] of Object.entries(accuracy)) {

@@ -5,6 +5,7 @@ import * as experiments from "./experiments/routes.tsx";
 import * as playground from "./playground/routes.tsx";
 import * as projects from "./projects/routes.tsx";
 import * as prompts from "./prompts/routes.tsx";
+import * as review from "./review/routes.tsx";
 import * as rules from "./rules/routes.tsx";
 import * as settings from "./settings/routes.tsx";
 import * as spend from "./spend/routes.tsx";
@@ -18,6 +19,7 @@ export const features = [
   experiments,
   evaluators,
   rules,
+  review,
   alerts,
   prompts,
   playground,

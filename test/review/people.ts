@@ -25,3 +25,10 @@ export async function reviewAll(client, queue, reviewOf) {
     seen.push(...items);
   }
 }
+
+/** For runs whose half must be the same every time. */
+export const stableId = (number) => `00000000-0000-4000-8000-${String(number).padStart(12, "0")}`;
+
+/** A person's label, loaded through the public API. */
+export const label = (server, run, key, fields, type = "app") =>
+  server.call("POST", "/feedback", { run_id: run.id, key, feedback_source: { type }, ...fields });

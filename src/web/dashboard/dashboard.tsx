@@ -1,6 +1,7 @@
 import { Plus } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { useOperation } from "../frame/api.ts";
+import { CorrectedRates } from "../review/corrected-rates.tsx";
 import { FilterBar, NoMatches } from "../run-list/filter-bar.tsx";
 import { projectRoute, useSelection, useSetProjectParameters } from "../run-list/parameters.ts";
 import { Button } from "../ui/button.tsx";
@@ -68,6 +69,7 @@ export function Dashboard(): ReactNode {
         </Button>
       </FilterBar>
       <Content>
+        <CorrectedRates selection={selection} />
         <SavedCharts />
         <QueryView query={query}>
           {(chart) =>

@@ -3,6 +3,7 @@ import { type ReactNode, useState } from "react";
 import { useOperation } from "../frame/api.ts";
 import { LeaveGuard } from "../frame/leave-guard.tsx";
 import { Page } from "../frame/page.tsx";
+import { ReportCard } from "../review/report-card.tsx";
 import { RuleList } from "../rules/rule-list.tsx";
 import { Badge } from "../ui/badge.tsx";
 import { Button } from "../ui/button.tsx";
@@ -51,6 +52,7 @@ function Parts({ evaluator }: { evaluator: Evaluator }): ReactNode {
     definition.kind !== "composite" && deletedAt === null && (edit ?? { evaluator: id, name, definition });
   const tabs = [
     ...(draft ? [{ value: "definition", label: "Definition" }] : []),
+    { value: "report", label: "Report card" },
     { value: "versions", label: "Versions", count: number },
     { value: "rules", label: "Rules", count: rules.length },
   ];
@@ -79,6 +81,7 @@ function Parts({ evaluator }: { evaluator: Evaluator }): ReactNode {
           onOpen={(next) => navigate({ search: { tab: "versions", version: next?.toString() } })}
         />
       )}
+      {shown === "report" && <ReportCard key={number} evaluator={evaluator} />}
       {shown === "rules" && <RuleList of={{ evaluator: id }} canAdd={Boolean(draft)} />}
       {edit && <LeaveGuard />}
       {saving && edit && (

@@ -24,7 +24,7 @@ export const routes = [
   createRoute({
     getParentRoute: () => appRoute,
     path: "/evaluators/$evaluatorId",
-    validateSearch: searchParameters("tab", "version"),
+    validateSearch: searchParameters("tab", "version", "run", "step"),
     component: lazyRouteComponent(() => import("./evaluator-page.tsx"), "EvaluatorPage"),
   }),
 ];

@@ -2,6 +2,7 @@ import { useMutation } from "@tanstack/react-query";
 import { Play } from "lucide-react";
 import type { ReactNode } from "react";
 import { call, change } from "../frame/api.ts";
+import { TryOnLabels } from "../review/try-on-labels.tsx";
 import { RuleState } from "../rules/rule-parts.tsx";
 import { Badge } from "../ui/badge.tsx";
 import { Button } from "../ui/button.tsx";
@@ -27,7 +28,7 @@ const replayed = 10;
 
 /** Shows what an edit changes and every rule that it will reach, before it is saved. */
 export function SaveEdit({
-  evaluator: { id, rules, version, kind },
+  evaluator: { id, rules, version, kind, keys },
   draft: { definition },
   onSaved,
   onClose,
@@ -87,6 +88,7 @@ export function SaveEdit({
           );
         })}
       </Section>
+      <TryOnLabels {...edit} keys={keys} />
       <Field label="Note">
         <Input name="note" placeholder="What changed, and why" />
       </Field>

@@ -1,6 +1,7 @@
 import { Link } from "@tanstack/react-router";
 import type { ReactNode } from "react";
 import { useOperation } from "../frame/api.ts";
+import { CorrectScore } from "../review/correct-score.tsx";
 import type { Score } from "../traces/run.ts";
 import styles from "../traces/trace.module.css";
 import { Button } from "../ui/button.tsx";
@@ -31,6 +32,7 @@ export function ScoreOrigin({ score }: { score: Score }): ReactNode {
           Version {version.number}
         </Link>
       )}
+      <CorrectScore score={score} />
       {seen.length > 0 && (
         <Popover
           label="Few-shot examples"

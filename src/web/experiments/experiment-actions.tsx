@@ -4,6 +4,7 @@ import { type ReactNode, useState } from "react";
 import { ExportRuns } from "../datasets/export-menu.tsx";
 import { change, useOperation } from "../frame/api.ts";
 import { ManageMenu } from "../frame/manage-menu.tsx";
+import { PairsToQueue, SampleToQueue } from "../review/add-to-queue.tsx";
 import { Button, IconButton } from "../ui/button.tsx";
 import { Select } from "../ui/input.tsx";
 import type { Experiment, Lineup } from "./experiment.ts";
@@ -47,6 +48,7 @@ function Choice({ experiments }: Lineup): ReactNode {
       {picker("Baseline", 0)}
       <IconButton icon={ArrowLeftRight} label="Swap them" onClick={() => show(ids.toReversed())} />
       {picker("Candidate", ids.length - 1)}
+      <PairsToQueue baseline={experiments[0].id} candidate={ids.at(-1) ?? ""} />
     </>
   );
 }
@@ -76,6 +78,7 @@ function OneExperiment({
         value=""
         onChange={(baseline) => show([baseline, id])}
       />
+      <SampleToQueue selection={{ project: id, rootsOnly: true }} />
       <ExportRuns selection={{ project: id }} />
       <ManageMenu
         noun="experiment"

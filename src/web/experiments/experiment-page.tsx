@@ -3,8 +3,10 @@ import { Link } from "@tanstack/react-router";
 import { FlaskConical } from "lucide-react";
 import { type ComponentType, lazy, type ReactNode, Suspense } from "react";
 import { distinct } from "../../lib/collections.ts";
+import { ScoreOrigin } from "../evaluators/score-origin.tsx";
 import { call, useOperation } from "../frame/api.ts";
 import { Page } from "../frame/page.tsx";
+import { ScoreExtras } from "../traces/run-scores.tsx";
 import { EmptyState, QueryView } from "../ui/states.tsx";
 import { Tabs } from "../ui/tabs.tsx";
 import { type Experiment, type Lineup, refreshWhilePartial } from "./experiment.ts";
@@ -102,7 +104,9 @@ export function ExperimentPage(): ReactNode {
               onChange={(next) => set({ tab: next, row: undefined, trace: undefined })}
             >
               <Suspense>
-                <Body {...data} />
+                <ScoreExtras value={ScoreOrigin}>
+                  <Body {...data} />
+                </ScoreExtras>
               </Suspense>
             </Tabs>
           )}

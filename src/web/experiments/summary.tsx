@@ -1,6 +1,7 @@
 import type { ReactNode } from "react";
 import { asObject, stringifyJson } from "../../lib/json.ts";
 import { useOperation } from "../frame/api.ts";
+import { CorrectedRates } from "../review/corrected-rates.tsx";
 import { formatCost, formatCount } from "../ui/format.ts";
 import { Card, Content, Fact, Facts, Section, Stack } from "../ui/layout.tsx";
 import { Time } from "../ui/time.tsx";
@@ -71,6 +72,7 @@ function About({ experiment }: { experiment: Experiment }): ReactNode {
               <Median amount={costUsd} format={formatCost} />
             </Fact>
           </Facts>
+          <CorrectedRates selection={{ project: experiment.id }} />
           <WholeScores experiment={experiment} />
           <Facts list>
             <Fact label="Started">

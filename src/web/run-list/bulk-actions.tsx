@@ -3,6 +3,7 @@ import { type ReactNode, useState } from "react";
 import { stringifyJson } from "../../lib/json.ts";
 import { AddManyToDataset } from "../datasets/add-to-dataset.tsx";
 import { call, change, reportFailure } from "../frame/api.ts";
+import { AddToQueue } from "../review/add-to-queue.tsx";
 import { Button } from "../ui/button.tsx";
 import { ConfirmDialog } from "../ui/dialog.tsx";
 import { pluralize } from "../ui/format.ts";
@@ -32,6 +33,7 @@ export function BulkActions({ ids, onDone }: { ids: string[]; onDone: () => void
       <Button icon={Database} onClick={() => setDoing("add")}>
         Add to dataset
       </Button>
+      <AddToQueue runIds={ids} />
       <Button
         icon={Download}
         busy={doing === "download"}

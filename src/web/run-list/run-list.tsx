@@ -5,6 +5,7 @@ import { ExportRuns } from "../datasets/export-menu.tsx";
 import { FilterToDataset } from "../datasets/filter-to-dataset.tsx";
 import { useOperation } from "../frame/api.ts";
 import { usePages } from "../frame/use-pages.ts";
+import { SampleToQueue } from "../review/add-to-queue.tsx";
 import { FilterToRule } from "../rules/filter-to-rule.tsx";
 import { Button, IconButton } from "../ui/button.tsx";
 import { Menu, MenuCheckbox } from "../ui/menu.tsx";
@@ -73,6 +74,7 @@ export function RunList({ project }: { project: Project }): ReactNode {
         </Button>
         <FilterToRule selection={selection} />
         <FilterToDataset selection={selection} />
+        <SampleToQueue selection={selection} />
         <ExportRuns selection={selection} />
         <SavedViews
           columns={columns.map(({ id }) => id)}

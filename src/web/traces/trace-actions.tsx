@@ -1,5 +1,6 @@
 import { MessagesSquare } from "lucide-react";
 import type { ReactNode } from "react";
+import { AddToQueue } from "../review/add-to-queue.tsx";
 import { ShareButton } from "../sharing/share-button.tsx";
 import { ButtonLink } from "../ui/button.tsx";
 import type { Run } from "./run.ts";
@@ -19,6 +20,7 @@ export function TraceActions({ root: { id, projectId, threadId } }: { root: Run 
           Conversation
         </ButtonLink>
       )}
+      <AddToQueue variant="ghost" runIds={[id]} mayBeThreads={threadId !== null} />
       <ShareButton runId={id} />
     </>
   );

@@ -1,6 +1,7 @@
 import type { ReactNode } from "react";
 import { DestinationFields } from "../../alerts/destination-fields.tsx";
 import { useOperation } from "../../frame/api.ts";
+import { useQueueOptions } from "../../review/queue.ts";
 import { Field } from "../../ui/field.tsx";
 import { Input, Select } from "../../ui/input.tsx";
 import { Section } from "../../ui/layout.tsx";
@@ -20,6 +21,7 @@ interface ActionFieldsProps {
 
 export function ActionFields({ actions, onChange }: ActionFieldsProps): ReactNode {
   const datasets = useOperation("datasets.list", {}).data?.datasets ?? [];
+  const queues = useQueueOptions();
   const { dataset } = actions;
   return (
     <Section
@@ -58,6 +60,13 @@ export function ActionFields({ actions, onChange }: ActionFieldsProps): ReactNod
             </Field>
           </>
         )}
+        <Field label="Add to a review queue">
+          <Select
+            options={[{ value: "", label: "No" }, ...queues]}
+            value={actions.queue ?? ""}
+            onChange={(queue) => onChange({ ...actions, queue: queue || null })}
+          />
+        </Field>
       </FieldRow>
       <DestinationFields
         destinations={actions.destinations ?? []}

@@ -3,6 +3,7 @@ import { useNavigate } from "@tanstack/react-router";
 import type { SubmitEvent } from "react";
 import { type ReactNode, useState } from "react";
 import { change, reportFailure, useOperation } from "../../frame/api.ts";
+import { useQueueOptions } from "../../review/queue.ts";
 import { Button } from "../../ui/button.tsx";
 import { Field } from "../../ui/field.tsx";
 import { optionalNumber } from "../../ui/form-values.ts";
@@ -30,6 +31,13 @@ export function RuleForm({ rule, initial }: { rule?: Rule; initial: RuleDraft })
     value: id,
     label: name,
   }));
+  const queues = useQueueOptions();
+  function setFallback(changes: RuleDraft["fallback"]): void {
+    const { evaluator, queue } = { ...draft.fallback, ...changes };
+    set({
+      fallback: evaluator || queue ? { evaluator: evaluator || undefined, queue: queue || undefined } : null,
+    });
+  }
   const defaultCap = useOperation("spend.report", {}).data?.defaultWeeklyCapUsd;
 
   const save = useMutation({
@@ -120,7 +128,14 @@ export function RuleForm({ rule, initial }: { rule?: Rule; initial: RuleDraft })
                   ...evaluators.filter(({ value }) => value !== draft.evaluator),
                 ]}
                 value={draft.fallback?.evaluator ?? ""}
-                onChange={(evaluator) => set({ fallback: evaluator ? { evaluator } : null })}
+                onChange={(evaluator) => setFallback({ evaluator })}
+              />
+            </Field>
+            <Field label="Queue for unscored runs" hint="People review what the evaluator could not.">
+              <Select
+                options={[{ value: "", label: "None" }, ...queues]}
+                value={draft.fallback?.queue ?? ""}
+                onChange={(queue) => setFallback({ queue })}
               />
             </Field>
           </FieldRow>

@@ -20,11 +20,11 @@ export function checkReferenceData() {
   console.warn(`No reference data in ${folder}: the tests that read it are listed below as skipped.`);
 }
 
-export const expectedFor = (name) => JSON.parse(readReference("data/expected.json"))[name];
+export const expectedFor = (name: string) => JSON.parse(readReference("data/expected.json"))[name];
 
 /** These files quote no cell. */
-export function readRows(name) {
-  const [header, ...lines] = readReference(`data/${name}`).trim().split(/\r?\n/);
+export function readRows(name: string) {
+  const [header = "", ...lines] = readReference(`data/${name}`).trim().split(/\r?\n/);
   const columns = header.split(",");
   return lines.map((line) =>
     Object.fromEntries(line.split(",").map((cell, index) => [columns[index], cell])),

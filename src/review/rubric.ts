@@ -1,5 +1,6 @@
 /** What reviewers are asked. The review page reads this too, so it holds no I/O. */
 import { z } from "zod";
+import type { KeyContract } from "../feedback/keys.ts";
 import { distinct } from "../lib/collections.ts";
 import { invalid } from "../lib/errors.ts";
 import { name } from "../lib/schemas.ts";
@@ -35,6 +36,21 @@ export const rubric = z
   );
 
 export type Question = z.output<typeof question>;
+
+/** The form of answer that suits a declared key. */
+export function formOfKey({
+  type,
+  min,
+  max,
+  categories,
+}: Omit<KeyContract, "key" | "direction">): Partial<Question> {
+  if (type === "boolean") return { type };
+  if (type === "categorical" && categories?.length)
+    return { type: "choice", choices: categories.map(({ label }) => label) };
+  if (type !== "continuous") return { type: "text" };
+  const isRating = min !== null && max !== null && max - min > 1 && isScale(min, max);
+  return { type: isRating ? "rating" : "number", min, max };
+}
 
 export const answer = z.union([z.number(), z.string().max(100_000)]);
 export type Answer = z.output<typeof answer>;

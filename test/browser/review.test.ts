@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
-import { reviewer, sendRuns } from "../review/people.ts";
+import { label, reviewer, sendRuns } from "../review/people.ts";
 import { controlsOf, textOf, useBrowser } from "../support/browser.ts";
-import { scoresOf } from "../support/rules.ts";
+import { scoresOf, watch } from "../support/rules.ts";
 import { collect } from "../support/runs.ts";
 import { useServer } from "../support/server.ts";
 import { signIn } from "./reviewing.ts";
@@ -147,4 +147,73 @@ test("traces are queued by hand", async () => {
   await field("Queue").selectOption({ label: "picked" });
   await button("Add").click();
   await expect.poll(async () => (await server.client.queues.get({ queue: "picked" })).progress.total).toBe(1);
+});
+
+test("selected threads are queued, and drawn as conversations", async () => {
+  const [run] = await sendRuns(server, "chats", 2, () => ({ extra: { metadata: { thread_id: "one" } } }));
+  const queue = await server.client.queues.create({ name: "conversations" });
+  const page = await browser.open(`/projects/p/${(await server.client.runs.get({ id: run.id })).projectId}`);
+  const { button, field, region } = controlsOf(page);
+  await page.getByText("Question 1").waitFor();
+  await page.locator("thead").getByRole("checkbox").check();
+  await button("Add to queue").click();
+  await field("Queue").selectOption({ label: "conversations" });
+  await field("Review the whole conversation").check();
+  await button("Add").click();
+  await page.getByText("Added 1 item for review", { exact: true }).waitFor();
+  await page.goto(`/queues/${queue.id}/review`);
+  await textOf(region("Turn 2")).toMatch(/User\s+Question 1\s+Assistant\s+It left today/);
+});
+
+test("from experiments: a score is corrected, a rate refused, and a pair reviewed", async () => {
+  const dataset = await server.sdk.createDataset("compared");
+  const example = await server.sdk.createExample({ dataset_id: dataset.id, inputs: { n: 1 } });
+  const [ids, runs] = [[], []];
+  for (const answer of ["older", "newer"]) {
+    ids.push((await server.sdk.createProject({ projectName: answer, referenceDatasetId: dataset.id })).id);
+    runs.push(
+      ...(await sendRuns(server, answer, 1, () => ({
+        reference_example_id: example.id,
+        outputs: { answer },
+      }))),
+    );
+  }
+  for (const type of ["model", "app"]) await label(server, runs[0], "good", { score: 1 }, type);
+  const queue = await server.client.queues.create({ name: "sides", rubric: [{ key: "better" }] });
+  const compare = `/datasets/${dataset.id}/compare?selectedSessions=`;
+  const page = await browser.open(`${compare}${ids[0]}`);
+  const { button, field, region } = controlsOf(page);
+  await page.getByRole("table").getByText("older").last().click();
+  await button("Correct good").click();
+  await field("It should be").fill("0");
+  await button("Save correction").click();
+  await button("Take back correction").waitFor();
+  expect((await scoresOf(server, runs[0]))[0]).toMatchObject({ score: 1, correction: { score: 0 } });
+
+  await page.goto(`${compare}${ids}&tab=summary`);
+  await textOf(region("Corrected by people")).toContain("not a random sample");
+  await button("Review side by side").click();
+  await field("Queue").selectOption({ label: "sides" });
+  await button("Add").click();
+  await page.getByRole("dialog").waitFor({ state: "detached" });
+  await page.goto(`/queues/${queue.id}/review`);
+  await page.keyboard.type((await region("A").innerText()).includes("newer") ? "1\n" : "2\n");
+  await isDone(page).waitFor();
+  expect((await server.client.queues.results({ queue: queue.id })).questions).toMatchObject([
+    { candidate: "newer", mean: 1 },
+  ]);
+});
+
+test("a rule's form sets its queue and its fallback queue", async () => {
+  const { id } = await server.client.queues.create({ name: "referred" });
+  const { rule } = await watch(server, null, {
+    actions: { queue: (await server.client.queues.create({ name: "before" })).id },
+  });
+  const page = await browser.open(`/rules/${rule.id}/edit`);
+  for (const name of ["Add to a review queue", "Queue for unscored runs"])
+    await controlsOf(page).field(name).selectOption(id);
+  await page.getByRole("button", { name: /^Save/ }).click();
+  await expect
+    .poll(() => server.client.rules.get({ rule: rule.id }), { timeout: 20_000 })
+    .toMatchObject({ actions: { queue: id }, fallback: { queue: id } });
 });

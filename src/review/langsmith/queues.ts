@@ -14,7 +14,7 @@ import {
   rubricOf,
   saveQueue,
 } from "../queues.ts";
-import { isScale, type Question } from "../rubric.ts";
+import { formOfKey, type Question } from "../rubric.ts";
 import type { Queue } from "../tables.ts";
 
 const descriptions = z.record(z.string(), z.string()).nullish();
@@ -37,23 +37,24 @@ const wireQueue = z.object({
   default_dataset: id.nullish(),
 });
 
-/** LangSmith's rubric leaves the form of an answer to its key's config. Without one, the descriptions tell. */
-function formOf(wire: z.output<typeof wireQuestion>, contract: KeyContract | undefined): Partial<Question> {
-  const choices =
-    contract?.categories?.map(({ label }) => label) ?? Object.keys(wire.value_descriptions ?? {});
-  if (contract?.type === "boolean") return { type: "boolean" };
-  if (contract?.type === "freeform") return { type: "text" };
-  if (contract?.type !== "continuous" && choices.length > 0) return { type: "choice", choices };
+/** LangSmith's rubric leaves the form of an answer to its key's config. Without one, the descriptions may tell. */
+function formOf(
+  wire: z.output<typeof wireQuestion>,
+  contract: KeyContract | undefined,
+): Partial<Question> | undefined {
+  if (contract) return formOfKey(contract);
+  const choices = Object.keys(wire.value_descriptions ?? {});
+  if (choices.length > 0) return { type: "choice", choices };
   const points = Object.keys(wire.score_descriptions ?? {})
     .map(Number)
     .filter(Number.isFinite);
-  if (!contract && points.every((point) => point === 0 || point === 1)) return { type: "boolean" };
-  const { min, max } = contract ?? { min: Math.min(...points), max: Math.max(...points) };
-  return {
-    type: min !== null && max !== null && max - min > 1 && isScale(min, max) ? "rating" : "number",
-    min,
-    max,
-  };
+  if (points.length < 2 || points.every((point) => point === 0 || point === 1)) return undefined;
+  return formOfKey({
+    type: "continuous",
+    min: Math.min(...points),
+    max: Math.max(...points),
+    categories: null,
+  });
 }
 
 async function save(context: Context, before: Queue, wire: z.output<typeof wireQueue>): Promise<JsonObject> {
@@ -66,13 +67,8 @@ async function save(context: Context, before: Queue, wire: z.output<typeof wireQ
     reservationSeconds: wire.reservation_minutes == null ? undefined : wire.reservation_minutes * 60,
     dataset: wire.default_dataset,
     rubric: wire.rubric_items?.map((item) => ({
-      ...(rubricOf(before).find(
-        ({ key }) =>
-          key === item.feedback_key &&
-          !keys.current(key) &&
-          !item.value_descriptions &&
-          !item.score_descriptions,
-      ) ?? formOf(item, keys.current(item.feedback_key))),
+      ...(formOf(item, keys.current(item.feedback_key)) ??
+        rubricOf(before).find(({ key }) => key === item.feedback_key)),
       key: item.feedback_key,
       description: item.description,
       required: item.is_required ?? false,

@@ -1,6 +1,6 @@
 import { Plus, X } from "lucide-react";
 import { type ReactNode, useState } from "react";
-import { type Question, questionTypes } from "../../review/rubric.ts";
+import { formOfKey, type Question, questionTypes } from "../../review/rubric.ts";
 import { change, useOperation } from "../frame/api.ts";
 import { Button, IconButton } from "../ui/button.tsx";
 import { FormDialog } from "../ui/dialog.tsx";
@@ -43,6 +43,10 @@ function QuestionFields({
 }): ReactNode {
   const { key, type, description, required, choices } = question;
   const keys = useOperation("scoreKeys.list", {}).data?.keys ?? [];
+  function rename(next: string): void {
+    const declared = keys.find((one) => one.key === next);
+    onChange({ key: next, ...(declared && formOfKey(declared)) });
+  }
   return (
     <Card>
       <Stack gap={3}>
@@ -52,7 +56,7 @@ function QuestionFields({
               required
               suggestions={keys.map((one) => one.key)}
               value={key}
-              onChange={({ target }) => onChange({ key: target.value })}
+              onChange={({ target }) => rename(target.value)}
             />
           </Field>
           <Field label="Answer">
@@ -64,7 +68,7 @@ function QuestionFields({
           </Field>
           {(type === "rating" || type === "number") &&
             (["min", "max"] as const).map((end) => (
-              <Field key={end} label={end === "min" ? "From" : "To"}>
+              <Field key={`${key} ${end}`} label={end === "min" ? "From" : "To"}>
                 <Input
                   type="number"
                   step="any"
@@ -75,7 +79,7 @@ function QuestionFields({
               </Field>
             ))}
           {type === "choice" && (
-            <Field label="Choices, with commas between">
+            <Field key={key} label="Choices, with commas between">
               <Input
                 required
                 defaultValue={choices.join(", ")}

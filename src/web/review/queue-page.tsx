@@ -13,6 +13,7 @@ import { Items } from "./items.tsx";
 import type { Queue } from "./queue.ts";
 import { QueueDialog } from "./queue-dialog.tsx";
 import { Results } from "./results.tsx";
+import styles from "./review.module.css";
 
 const route = getRouteApi("/app/queues/$queueId");
 
@@ -56,7 +57,7 @@ export function QueuePage(): ReactNode {
 function Progress({ complete, total }: Queue["progress"]): ReactNode {
   return (
     <Row className="muted">
-      <progress aria-label="Complete items" value={complete} max={total || 1} />
+      <progress className={styles.progress} aria-label="Complete items" value={complete} max={total || 1} />
       {formatCount(complete)} of {formatCount(total)} complete
     </Row>
   );

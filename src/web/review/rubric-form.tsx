@@ -1,6 +1,7 @@
 import { type ReactNode, useEffect, useEffectEvent, useRef, useState } from "react";
 import { stringifyJson } from "../../lib/json.ts";
 import { type Answer, faultOf } from "../../review/rubric.ts";
+import { isEditable } from "../datasets/json-field.tsx";
 import { Button } from "../ui/button.tsx";
 import { Field } from "../ui/field.tsx";
 import { Textarea } from "../ui/input.tsx";
@@ -11,6 +12,15 @@ import { QuestionField, withDigits } from "./question.tsx";
 import type { BlindItem, Queue } from "./queue.ts";
 import styles from "./review.module.css";
 import type { Sitting } from "./sitting.ts";
+
+const keyHelp = {
+  Enter: "complete",
+  "J K": "question",
+  N: "note",
+  "Ctrl Enter": "complete from a note",
+  S: "skip",
+  B: "back",
+};
 
 export function RubricForm({
   queue,
@@ -71,8 +81,11 @@ export function RubricForm({
     moveTo(faults.findIndex(Boolean));
   }
 
-  const toggleOutput = (): void =>
-    edit({ output: draft.output === null ? stringifyJson(item.runs.at(-1)?.outputs ?? {}, 2) : null });
+  function toggleOutput(): void {
+    const output = draft.output === null ? stringifyJson(item.runs.at(-1)?.outputs ?? {}, 2) : null;
+    if (isEditable(output ?? "")) edit({ output });
+    else setFault("This output is too long to edit here");
+  }
 
   function actionOf({ key, target, ctrlKey, metaKey, altKey }: KeyboardEvent): (() => void) | undefined {
     const isIn = (selector: string): boolean =>
@@ -152,15 +165,13 @@ export function RubricForm({
           <Button onClick={toggleOutput}>{draft.output === null ? "Correct output" : "Keep output"}</Button>
         )}
       </Row>
-      <p className={styles.keys}>
-        <kbd>Enter</kbd> complete <kbd>J</kbd>
-        <kbd>K</kbd> question <kbd>N</kbd> note <kbd>Esc</kbd> leave it <kbd>S</kbd> skip <kbd>B</kbd> back{" "}
-        {canCorrect && (
-          <>
-            <kbd>C</kbd> correct
-          </>
-        )}
-      </p>
+      <Row gap={3} className={styles.keys}>
+        {Object.entries({ ...keyHelp, ...(canCorrect && { C: "correct" }) }).map(([key, action]) => (
+          <span key={key}>
+            <kbd>{key}</kbd> {action}
+          </span>
+        ))}
+      </Row>
     </aside>
   );
 }

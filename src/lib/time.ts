@@ -20,6 +20,8 @@ function parseIso(value: unknown): number {
   const match = typeof value === "string" ? isoTime.exec(value) : null;
   if (!match) return Number.NaN;
   const [, date, clock = "00:00", fraction = "", zone = "Z"] = match;
+  // `Date.parse` would turn 30 February into 2 March.
+  if (new Date(date as string).getUTCDate() !== Number(date?.slice(8))) return Number.NaN;
   const whole = Date.parse(`${date}T${clock}${zone.length === 3 ? `${zone}:00` : zone}`);
   return whole * millisecond + Number(fraction.slice(0, 6).padEnd(6, "0"));
 }

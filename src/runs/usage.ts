@@ -21,11 +21,15 @@ export interface Usage {
 /** A provider's own block counts on model calls only: other runs pass whole replies along. */
 export const usageRanks = { providerReply: 1, outputs: 2, metadata: 3 };
 
-const amount = (value: unknown, most: number): number | undefined =>
-  typeof value === "number" && value >= 0 && value < most ? value : undefined;
+/** Python's decimals, and some gateways' counts, arrive as text. */
+function amount(value: unknown, most: number): number | undefined {
+  const number = typeof value === "string" && value.trim() !== "" ? Number(value) : value;
+  return typeof number === "number" && number >= 0 && number < most ? number : undefined;
+}
+
 const dollars = (value: unknown): number | undefined => amount(value, 1e5);
 const tokens = (value: unknown): number | undefined =>
-  amount(value, 1e11) === undefined ? undefined : Math.round(value as number);
+  amount(value, 1e11) === undefined ? undefined : Math.round(Number(value));
 
 export function usageInMetadata(metadata: JsonObject): Usage | null {
   return readUsage(metadata.usage_metadata, usageRanks.metadata);

@@ -173,7 +173,9 @@ describe("bad requests", () => {
       }
     }
     expect(routes.length).toBeGreaterThan(50);
-    expect(new Set(open.filter(([, ok]) => ok).map(([route]) => route))).toEqual(new Set(["GET /info"]));
+    expect(new Set(open.filter(([, ok]) => ok).map(([route]) => route))).toEqual(
+      new Set(["GET /info", "OPTIONS /feedback/tokens/:id"]),
+    );
     for (const [route] of open) expect(route).toMatch(/ \/(info$|attachments\/)|\/(public|tokens)\//);
   });
 });

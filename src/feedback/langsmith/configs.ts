@@ -18,12 +18,14 @@ import {
 
 const wireCategories = z.array(z.object({ value: z.number().nullish(), label: z.string().nullish() }));
 
-export const wireConfig = z.object({
-  type: z.enum(["continuous", "categorical", "freeform"]),
-  min: z.number().nullish(),
-  max: z.number().nullish(),
-  categories: wireCategories.nullish(),
-});
+export const wireConfig = z
+  .object({
+    type: z.enum(["continuous", "categorical", "freeform"]),
+    min: z.number().nullish(),
+    max: z.number().nullish(),
+    categories: wireCategories.nullish(),
+  })
+  .refine(({ min, max }) => min == null || max == null || min < max, "min must be below max");
 
 const toCategories = (wire: z.output<typeof wireCategories>): NonNullable<KeyContract["categories"]> =>
   wire.map(({ value, label }) => ({ label: label ?? String(value), value: value ?? null }));

@@ -6,10 +6,10 @@ import { requirePermission } from "../../access/permissions.ts";
 import { distinct, indexBy } from "../../lib/collections.ts";
 import type { JsonObject } from "../../lib/json.ts";
 import { id, listOf, offsetPaging, queryBoolean } from "../../lib/schemas.ts";
-import { changeFeedback, deleteFeedback, getFeedback } from "../feedback.ts";
+import { deleteFeedback, getFeedback } from "../feedback.ts";
 import type { FeedbackRow } from "../tables.ts";
 import { wireConfig } from "./configs.ts";
-import { declareSentKey, receiveFeedback } from "./receive.ts";
+import { declareSentKey, receiveChanges, receiveFeedback } from "./receive.ts";
 import {
   fromWireFeedback,
   jsonColumn,
@@ -72,7 +72,7 @@ export const feedbackEndpoints = [
       // A reviewer corrects a score, and cannot overwrite it.
       if ((input.score ?? input.value ?? input.comment) != null)
         requirePermission(context.actor.role, "write");
-      const changed = await changeFeedback(context, input.id, {
+      const changed = await receiveChanges(context, input.id, {
         score: input.score ?? undefined,
         value: jsonColumn(input.value, "value"),
         comment: input.comment ?? undefined,

@@ -1,9 +1,16 @@
 import type { z } from "zod";
 import type { Scope } from "../../access/context.ts";
 import { badRequest } from "../../lib/errors.ts";
-import { parseJson } from "../../lib/json.ts";
-import { addFeedback, type NewFeedback } from "../feedback.ts";
+import { asObject, parseJson } from "../../lib/json.ts";
+import {
+  addFeedback,
+  changeFeedback,
+  type FeedbackChanges,
+  getFeedback,
+  type NewFeedback,
+} from "../feedback.ts";
 import { breachOf, declareKey, readScoreKeys } from "../keys.ts";
+import type { FeedbackRow } from "../tables.ts";
 import { fromWireConfig, type wireConfig } from "./configs.ts";
 
 /** A config that comes with a score describes a key that has none yet. It never changes or binds one. */
@@ -31,4 +38,27 @@ export async function receiveFeedback(
       await tx.deleteFrom("feedback").where("id", "=", id).where("workspace", "=", workspace).execute();
     await addFeedback(tx, workspace, [feedback]);
   });
+}
+
+/** An edit or a correction is held to what the key meant when the score was given. */
+export async function receiveChanges(
+  scope: Scope,
+  id: string,
+  changes: FeedbackChanges,
+): Promise<FeedbackRow> {
+  const row = await getFeedback(scope, id);
+  const keys = await readScoreKeys(scope.db.read, scope.workspace, [row.key]);
+  const contract = keys.of(row);
+  if (
+    contract &&
+    (keys.binding(row.key) || (row.sourceId !== null && contract.declaredBy === row.sourceId))
+  ) {
+    const { score, value } = asObject(parseJson(changes.correction ?? "{}"));
+    const corrected = typeof score === "number" || typeof score === "boolean" ? Number(score) : null;
+    const breach =
+      breachOf(contract, changes.score ?? null, parseJson(changes.value ?? "null")) ??
+      breachOf(contract, corrected, value);
+    if (breach) throw badRequest(breach);
+  }
+  return changeFeedback(scope, id, changes);
 }

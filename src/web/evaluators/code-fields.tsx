@@ -1,5 +1,7 @@
 import { lazy, type ReactNode, Suspense } from "react";
 import type { CodeDefinition } from "../../evaluators/definition.ts";
+import { Field } from "../ui/field.tsx";
+import { Select } from "../ui/input.tsx";
 import { Section } from "../ui/layout.tsx";
 import { LoadingState } from "../ui/states.tsx";
 import { Segmented } from "../ui/tabs.tsx";
@@ -13,13 +15,24 @@ const languages = [
   { value: "javascript", label: "JavaScript" },
 ] as const;
 
+const threadViews = [
+  { value: "thread", label: "ctx.thread: each turn's run" },
+  { value: "trajectory", label: "ctx.trajectory: the messages, as a list" },
+  { value: "all_messages", label: "ctx.all_messages: the messages, as JSON text" },
+  { value: "human_ai_pairs", label: "ctx.human_ai_pairs: questions and answers, as JSON text" },
+  {
+    value: "first_human_last_ai",
+    label: "ctx.first_human_last_ai: the first question and last answer, as JSON text",
+  },
+] as const;
+
 interface CodeFieldsProps {
   definition: CodeDefinition;
   onChange: (definition: CodeDefinition) => void;
 }
 
 export function CodeFields({ definition, onChange }: CodeFieldsProps): ReactNode {
-  const { language, code } = definition;
+  const { language, code, threadView } = definition;
   const choice = (
     <Segmented
       size="small"
@@ -49,6 +62,15 @@ export function CodeFields({ definition, onChange }: CodeFieldsProps): ReactNode
         network.
         {language === "python" && " You can import numpy, pandas, scipy, scikit-learn and jsonschema."}
       </p>
+      {/\bevaluate\b/.test(code) && (
+        <Field label="Thread view" hint="How evaluate(ctx) gets the conversation.">
+          <Select
+            options={threadViews}
+            value={threadView ?? "thread"}
+            onChange={(next) => onChange({ ...definition, threadView: next })}
+          />
+        </Field>
+      )}
     </Section>
   );
 }

@@ -1,6 +1,6 @@
 import { createHash } from "node:crypto";
 import type { Scope } from "../access/context.ts";
-import { breachOf, type KeyContract, readScoreKeys } from "../feedback/keys.ts";
+import { breachOf, type KeyContract, rangeOf, readScoreKeys } from "../feedback/keys.ts";
 import { indexBy } from "../lib/collections.ts";
 import { stringifyJson } from "../lib/json.ts";
 import type { Budget } from "../spend/meter.ts";
@@ -25,8 +25,14 @@ export async function resolveDefinition(
   name: string,
 ): Promise<Resolved> {
   const found = await kindOf(definition).resolve(scope, definition, name);
-  // What the author says of a key comes before what can be inferred.
-  const keys = [...indexBy([...found.keys, ...definition.keys], ({ key }) => key).values()];
+  // What the author says of a key comes before what can be inferred, but a judge answers in its schema's range.
+  const stated = definition.keys.map((own) => {
+    const asked = found.keys.find(({ key }) => key === own.key);
+    return definition.kind === "judge" && asked && rangeOf(asked)
+      ? { ...asked, direction: own.direction }
+      : own;
+  });
+  const keys = [...indexBy([...found.keys, ...stated], ({ key }) => key).values()];
   return { ...found, name, keys };
 }
 

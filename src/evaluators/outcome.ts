@@ -1,3 +1,4 @@
+import type { JsonObject } from "../lib/json.ts";
 import type { RunUpdate } from "../runs/run-update.ts";
 
 export interface Score {
@@ -27,8 +28,14 @@ export type Outcome = Result & {
   /** The judge's calls, for the caller to store. The last one gave the result. */
   spans?: RunUpdate[];
   /** The corrections that the judge was shown. */
-  fewShotIds?: string[];
+  examplesSeen?: ExampleSeen[];
 };
 
 export const failed = (fault: Fault, reason: string): Result => ({ status: "failed", fault, reason });
 export const skipped = (reason: string): Result => ({ status: "skipped", reason });
+
+/** A correction as a judge was shown it. People may change it afterwards. */
+export interface ExampleSeen {
+  feedbackId: string;
+  correction: JsonObject;
+}

@@ -129,5 +129,6 @@ export async function currentVersion(scope: Scope, evaluatorId: string): Promise
 function describeMove(before: Resolved, after: Resolved): string {
   if (before.commit !== after.commit) return `The prompt moved to commit ${after.commit?.slice(0, 8)}`;
   if (before.model !== after.model) return `The default model became ${after.model ?? "none"}`;
+  if (stringifyJson(before.keys) !== stringifyJson(after.keys)) return "The range of a part changed";
   return "The runtime changed";
 }

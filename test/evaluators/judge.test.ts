@@ -170,6 +170,14 @@ describe("prompts", () => {
     ]);
     expect(await scoresOf(server, first)).toMatchObject([{ score: 1, correction: { score: 0 } }]);
 
+    await server.call("PATCH", `/feedback/${id}`, {
+      correction: { score: 0, few_shot_explanation: "Later" },
+    });
+    const [{ id: score }] = await scoresOf(server, second);
+    expect((await server.client.evaluators.examplesSeen({ score })).examples).toMatchObject([
+      { id, correction: { score: 0, few_shot_explanation: "2 + 2 is 4" } },
+    ]);
+
     await server.client.rules.backfill({ rule: watched.rule.id, rescore: true });
     await until(async () => provider.requests.length === 4 && (await watched.status()).waiting === 0);
     expect(await scoresOf(server, first)).toMatchObject([{ id, correction: { score: 0 } }]);

@@ -63,6 +63,74 @@ describe.each(databases)("scores on %s", (database) => {
     await expect(server.client.composites.create(loop)).rejects.toThrow("a part of itself");
   });
 
+  test("a composite takes its range from its parts, and leaves out a part on an old scale", async () => {
+    const feedbackConfig = { type: "continuous", min: 1, max: 5 };
+    await server.sdk.createFeedbackConfig({ feedbackKey: "tone", feedbackConfig });
+    const watched = await watch(server, asGiven);
+    const definition = (weight) => ({
+      kind: "composite",
+      aggregate: "sum",
+      parts: [{ key: "tone", weight }],
+    });
+    const { id, version } = await server.client.composites.create({
+      project: watched.project,
+      name: "twice",
+      definition: definition(2),
+    });
+    expect(version.resolved.keys).toMatchObject([{ min: 2, max: 10 }]);
+    const [old, other] = await watched.send({ outputs: { tone: 5 } }, { outputs: { tone: 2 } });
+    await becomes(old, { tone: 5, twice: 10 });
+    await becomes(other, { tone: 2, twice: 4 });
+    await expect
+      .poll(async () => (await summaries(watched.project)).find(({ key }) => key === "twice"))
+      .toMatchObject({ mean: 7, interval: { low: 2, high: 10 } });
+
+    await server.sdk.updateFeedbackConfig("tone", { feedbackConfig: { ...feedbackConfig, max: 100 } });
+    await server.client.composites.update({ composite: id, definition: definition(3) });
+    const [fresh] = await watched.send({ outputs: { tone: 80 } });
+    await becomes(fresh, { tone: 80, twice: 240 });
+    await becomes(old, { tone: 5 });
+  });
+
+  test("a new range in a judge's schema is a recorded change of its key", async () => {
+    const upTo = (maximum) => ({
+      kind: "judge",
+      model: "openai:gpt-4o-mini",
+      prompt: {
+        format: "mustache",
+        messages: [{ role: "user", text: "Rate it." }],
+        schema: { type: "object", properties: { grade: { type: "number", minimum: 1, maximum } } },
+      },
+      keys: [{ key: "grade", type: "continuous", min: 1, max: 5, direction: "higher" }],
+    });
+    await server.client.evaluators.create({ name: "grader", definition: upTo(5) });
+    await server.client.evaluators.update({ evaluator: "grader", definition: upTo(10) });
+    const { keys } = await server.client.scoreKeys.list({});
+    expect(keys.find(({ key }) => key === "grade")).toMatchObject({
+      max: 10,
+      direction: "higher",
+      version: 1,
+      earlier: [{ max: 5 }],
+    });
+  });
+
+  test("an edit or a correction cannot leave the key's range", async () => {
+    const run = makeRun({ session_name: "edits" });
+    await server.call("POST", "/runs", run);
+    const feedbackConfig = { type: "continuous", min: 1, max: 5 };
+    await server.sdk.createFeedbackConfig({ feedbackKey: "rating", feedbackConfig });
+    const { id } = await server.sdk.createFeedback(run.id, "rating", { score: 3 });
+    for (const change of [{ score: 99 }, { correction: { score: 99 } }])
+      await expect(server.sdk.updateFeedback(id, change)).rejects.toThrow("99 is above the most");
+    await server.sdk.updateFeedback(id, { score: 4 });
+    expect(await scoresOf(server, run)).toMatchObject([{ score: 4, correction: null }]);
+    await server.sdk.createFeedback(run.id, "upside down", {
+      score: 1,
+      feedbackConfig: { ...feedbackConfig, min: 9 },
+    });
+    expect((await server.client.scoreKeys.list({})).keys.map(({ key }) => key)).not.toContain("upside down");
+  });
+
   test("a LangSmith formula is a composite", async () => {
     const watched = await watch(server, asGiven);
     const formula = (aggregation_type) => ({
@@ -137,9 +205,8 @@ describe.each(databases)("scores on %s", (database) => {
         { name: "stars", mean: 4, direction: "higher" },
         { name: "stars (before change 1)", mean: 1 },
       ]);
-    expect((await server.client.scoreKeys.marks({ project: watched.project })).marks).toMatchObject([
-      { keys: ["stars"] },
-    ]);
+    const { marks } = await server.client.scoreKeys.marks({ project: watched.project });
+    expect(marks.filter(({ keys }) => keys.includes("stars"))).toHaveLength(1);
     expect(await collect(sdk.listFeedbackConfigs({ feedbackKeys: ["stars"] }))).toMatchObject([
       { feedback_config: { min: 1, max: 5 } },
     ]);

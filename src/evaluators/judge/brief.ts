@@ -6,6 +6,7 @@ import { variablesOf } from "../../prompts/parse-template.ts";
 import type { PromptTemplate } from "../../prompts/template.ts";
 import type { JudgeDefinition } from "../definition.ts";
 import type { Version } from "../evaluator.ts";
+import type { ExampleSeen } from "../outcome.ts";
 import type { Needs, Subject } from "../subject.ts";
 import { loadFewShot } from "./few-shot.ts";
 import { bindVariables, fewShotVariable, mapVariables } from "./mapping.ts";
@@ -19,7 +20,7 @@ export interface Brief {
   needs: Needs;
   fields: Field[];
   /** Throws a `MissingPath` if the subject lacks what is mapped. */
-  requestFor(subject: Subject): { request: ModelRequest; fewShotIds: string[] };
+  requestFor(subject: Subject): { request: ModelRequest; examplesSeen: ExampleSeen[] };
 }
 
 export async function prepareBrief(
@@ -61,7 +62,7 @@ export async function prepareBrief(
           messages,
           replySchema: template.schema ?? undefined,
         },
-        fewShotIds: examples.map(({ feedbackId }) => feedbackId),
+        examplesSeen: examples.map(({ feedbackId, correction }) => ({ feedbackId, correction })),
       };
     },
   };

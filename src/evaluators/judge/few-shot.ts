@@ -8,12 +8,12 @@ import { MissingPath } from "../../lib/path.ts";
 import { clip } from "../../lib/text.ts";
 import { loadRuns } from "../../runs/query/find.ts";
 import { loadSubjects } from "../load-subjects.ts";
+import type { ExampleSeen } from "../outcome.ts";
 import { runsSeenBy, testBit } from "./halves.ts";
 import { type Binding, mapVariables } from "./mapping.ts";
 import type { Field } from "./verdict.ts";
 
-export interface FewShotExample {
-  feedbackId: string;
+export interface FewShotExample extends ExampleSeen {
   runId: string;
   /** The prompt's variables, the right score and `few_shot_explanation`. */
   fields: JsonObject;
@@ -90,6 +90,7 @@ export async function loadFewShot(
       const verdict = contract.type === "boolean" ? Boolean(right) : right;
       return {
         feedbackId: id,
+        correction: { score, value, few_shot_explanation: shortened(few_shot_explanation) },
         runId: subject.run.id,
         fields: { ...Object.fromEntries(variables), few_shot_explanation, [property]: verdict },
       };

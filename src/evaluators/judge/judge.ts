@@ -51,7 +51,7 @@ export const judge: EvaluatorKind<JudgeDefinition> = {
       async evaluate(subject, signal) {
         if (!model) return failed("infrastructure", noModel);
         try {
-          const { request, fewShotIds } = brief.requestFor(subject);
+          const { request, examplesSeen } = brief.requestFor(subject);
           const outcome = await askJudge(scope, budget, {
             name,
             model,
@@ -59,7 +59,7 @@ export const judge: EvaluatorKind<JudgeDefinition> = {
             metadata: { evaluator_id: version.evaluatorId, reference_run_id: subject.run.id },
             read: (verdict) => readVerdict(verdict, brief.fields),
           });
-          return { ...outcome, fewShotIds };
+          return { ...outcome, examplesSeen };
         } catch (error) {
           if (error instanceof MissingPath) return failed("data", `Mapping error: ${error.message}.`);
           throw error;

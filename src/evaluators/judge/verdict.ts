@@ -87,9 +87,12 @@ export function readVerdict(verdict: JsonObject, fields: Field[]): Score[] | str
       continue;
     }
     const score = toScore(contract.key, given);
+    const isNumber = Math.abs(score.score ?? Number.NaN) < 1e100;
+    // On a scale from 1 to 5, `true` would become the worst score.
     if (
-      (contract.type === "boolean" || contract.type === "continuous") &&
-      !(Math.abs(score.score ?? Number.NaN) < 1e100)
+      contract.type === "continuous"
+        ? !isNumber || typeof given === "boolean"
+        : contract.type === "boolean" && !isNumber
     ) {
       return `The judge's "${property}" is not ${contract.type === "boolean" ? "true or false" : "a number"}.`;
     }

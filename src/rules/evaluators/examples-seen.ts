@@ -2,7 +2,7 @@ import { z } from "zod";
 import { operation } from "../../access/operation.ts";
 import { getFeedback } from "../../feedback/feedback.ts";
 import { indexBy } from "../../lib/collections.ts";
-import { asList, asObject, parseJson, rawJson } from "../../lib/json.ts";
+import { asList, asObject, parseJson } from "../../lib/json.ts";
 import { id } from "../../lib/schemas.ts";
 
 export const examplesSeen = operation({
@@ -15,7 +15,7 @@ export const examplesSeen = operation({
         id: z.string(),
         runId: z.string().nullable().describe("Null if the score has been deleted"),
         key: z.string().nullable(),
-        correction: z.unknown().describe("As it is now"),
+        correction: z.unknown().describe("As the judge saw it"),
       }),
     ),
   }),
@@ -25,17 +25,18 @@ export const examplesSeen = operation({
     const ids = asList(asObject(metadata).few_shot_feedback_ids)
       .filter((seen) => id.safeParse(seen).success)
       .map(String);
+    const corrections = asList(asObject(metadata).few_shot_corrections);
     const rows = await context.db.read
       .selectFrom("feedback")
-      .select(["id", "runId", "key", "correction"])
+      .select(["id", "runId", "key"])
       .where("id", "in", ids)
       .where("workspace", "=", context.workspace)
       .execute();
     const found = indexBy(rows, (row) => row.id);
     return {
-      examples: ids.map((seen) => {
-        const { runId = null, key = null, correction } = found.get(seen) ?? {};
-        return { id: seen, runId, key, correction: rawJson(correction) };
+      examples: ids.map((seen, index) => {
+        const { runId = null, key = null } = found.get(seen) ?? {};
+        return { id: seen, runId, key, correction: corrections[index] };
       }),
     };
   },

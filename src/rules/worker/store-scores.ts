@@ -26,9 +26,12 @@ export async function storeScores(tx: Sql, workspace: number, ended: Finished[])
 
 function feedbackOf({ rule, version, run, outcome }: Finished): NewFeedback[] {
   if (outcome.status !== "scored" || !version || !run) return [];
-  const details = outcome.fewShotIds?.length
-    ? JSON.stringify({ metadata: { few_shot_feedback_ids: outcome.fewShotIds } })
-    : null;
+  const seen = outcome.examplesSeen ?? [];
+  const metadata = {
+    few_shot_feedback_ids: seen.map(({ feedbackId }) => feedbackId),
+    few_shot_corrections: seen.map(({ correction }) => correction),
+  };
+  const details = seen.length > 0 ? stringifyJson({ metadata }) : null;
   return outcome.scores.map(({ key, score, value, comment }) => ({
     runId: run.id,
     traceId: run.traceId,

@@ -42,7 +42,7 @@ export const describeEvaluator = (evaluator: Evaluator): string =>
 export const scoresText = (scores: Trial["scores"]): string =>
   scores.map(({ key, score, value }) => `${key}=${score ?? clip(stringifyJson(value), 40)}`).join(" ");
 
-export const outcomeText = ({ status, scores, fault, reason }: Trial): string =>
+export const outcomeText = ({ status, scores, fault, reason }: Omit<Trial, "run">): string =>
   status === "scored" ? scoresText(scores) : `${status}${fault ? ` (${fault})` : ""}: ${reason}`;
 
 export function describeTrials(results: Trial[]): string {

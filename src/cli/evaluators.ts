@@ -1,6 +1,7 @@
 import type { Command } from "commander";
 import type { Client, OutputOf } from "../client/client.ts";
 import { formatTime } from "../lib/time.ts";
+import { addGuidedCommands } from "./builder/commands.ts";
 import { answers, type SourceOptions, withSource } from "./command.ts";
 import { type DefinitionOptions, definitionFrom, withDefinition } from "./evaluator-definition.ts";
 import {
@@ -200,5 +201,6 @@ export function addEvaluatorsCommand(program: Command): void {
       diffText([`version ${from.number}`, versionText(from)], [`version ${to.number}`, versionText(to)]),
   );
 
+  addGuidedCommands(evaluators);
   addEditing(evaluators);
 }

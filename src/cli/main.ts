@@ -2,8 +2,11 @@
 import { Command, CommanderError } from "commander";
 import { version } from "../../package.json";
 import { messageOf } from "../lib/errors.ts";
+import { addAgentCommands } from "./agents.ts";
 import { addAlertsCommand } from "./alerts.ts";
 import { addApiKeysCommand } from "./api-keys.ts";
+import { addAsCodeCommands } from "./as-code/commands.ts";
+import { addInspectCommand } from "./builder/commands.ts";
 import { addCompareCommand } from "./compare.ts";
 import { addDatasetsCommand } from "./datasets.ts";
 import { addDemoCommand } from "./demo.ts";
@@ -51,6 +54,9 @@ addPricesCommand(program);
 addSecretsCommand(program);
 addWebhookSecretCommand(program);
 addApiKeysCommand(program);
+addInspectCommand(program);
+addAsCodeCommands(program);
+addAgentCommands(program);
 addSandboxCommand(program);
 
 // A reader such as `head` may close the pipe before we finish.

@@ -4,6 +4,7 @@ import { getPath } from "hono/utils/url";
 import type { Services } from "../access/context.ts";
 import { mountEndpoints, mountOperations } from "./api-routes.ts";
 import { Callers, type Environment } from "./callers.ts";
+import { mountDerived } from "./derived-routes.ts";
 import { errorReply, jsonReply } from "./replies.ts";
 import { mountSignIn } from "./sign-in-routes.ts";
 import { unknownRoute } from "./unsupported.ts";
@@ -23,6 +24,7 @@ export function createApp(services: Services, publicUrl: string | undefined): Ho
   mountWeb(app);
   mountSignIn(app, callers);
   mountOperations(app, callers);
+  mountDerived(app, callers);
   mountEndpoints(app, callers);
   app.notFound(({ req }) => errorReply(unknownRoute(req.method, req.path), services.log));
   app.onError((error) => errorReply(error, services.log));

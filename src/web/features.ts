@@ -1,4 +1,5 @@
 import * as alerts from "./alerts/routes.tsx";
+import * as builder from "./builder/routes.tsx";
 import * as datasets from "./datasets/routes.tsx";
 import * as evaluators from "./evaluators/routes.tsx";
 import * as experiments from "./experiments/routes.tsx";
@@ -17,6 +18,7 @@ export const features = [
   traces,
   datasets,
   experiments,
+  builder,
   evaluators,
   rules,
   review,

@@ -55,7 +55,7 @@ export interface Binding {
   steps: Step[];
 }
 
-function bind(variable: string, path: string): Binding | null {
+export function bindPath(variable: string, path: string): Binding | null {
   const [first, ...steps] = parsePath(path.replace(/^run\./, "").replace(/^example\.outputs\b/, "reference"));
   const root = Object.hasOwn(otherSpellings, first ?? "") ? otherSpellings[first as string] : first;
   return typeof root === "string" && Object.hasOwn(roots, root) ? { variable, path, root, steps } : null;
@@ -73,7 +73,7 @@ export function bindVariables(template: PromptTemplate, mapping: Record<string, 
     if (variable === fewShotVariable) return [];
     const path = given.get(variable);
     if (path === undefined && Object.hasOwn(template.defaults ?? {}, variable)) return [];
-    const binding = bind(variable, path ?? variable);
+    const binding = bindPath(variable, path ?? variable);
     if (binding) return binding;
     const known = Object.keys(roots).join(", ");
     if (path !== undefined)

@@ -1,5 +1,6 @@
 /** Each is ordinary code with its settings on top, so that users can read it and change it. */
 import type { JsonObject } from "../../lib/json.ts";
+import { personalData } from "./python.ts";
 import type { ReadyMade } from "./ready-made.ts";
 
 const pick = String.raw`
@@ -196,34 +197,18 @@ function performEval(run, example) {
 }
 `,
   }),
-  javascript({
+  {
     id: "personal_data",
     title: "Personal data",
     description:
       "The output holds an email address, a phone, card or US social security number, or an IBAN. Names and street addresses are not found",
     needsReference: false,
     settings: { output: "" },
-    key: { direction: "lower" },
-    body: String.raw`
-function passesLuhn(number) {
-  const digits = [...number.replace(/\D/g, "")].reverse().map((digit, at) => (at % 2 ? Number(digit) * 2 : Number(digit)));
-  return digits.reduce((sum, digit) => sum + (digit > 9 ? digit - 9 : digit), 0) % 10 === 0;
-}
-
-const kinds = {
-  "an email address": (output) => /[\w.+-]@[\w-]{1,63}\.[a-z]{2}/i.test(output),
-  "a phone number": (output) => /(?<![\w+])\+\d(?:[ .-]?\(?\d\)?){8,14}(?!\d)|(?<!\d)(?:\(\d{3}\) ?|\d{3}[.-])\d{3}[.-]\d{4}(?!\d)/.test(output),
-  "a card number": (output) => (output.match(/(?<![\w.-])[3-6](?:[ -]?\d){13,15}(?![\w-])/g) ?? []).some(passesLuhn),
-  "a social security number": (output) => /(?<![\w-])\d{3}-\d\d-\d{4}(?![\w-])/.test(output),
-  "an IBAN": (output) => /\b[A-Z]{2}\d\d(?: ?[A-Z0-9]{4}){3,7}(?: ?[A-Z0-9]{1,3})?\b/.test(output),
-};
-
-// The comment names the kinds, and never repeats the data.
-function performEval(run) {
-  const output = text(pick(run.outputs, settings.output, "output"));
-  const found = Object.keys(kinds).filter((kind) => kinds[kind](output));
-  return { key: settings.key, score: found.length > 0, comment: found.length > 0 ? "It holds " + found.join(", ") : null };
-}
-`,
-  }),
+    define: ({ output }, name) => ({
+      kind: "code",
+      language: "python",
+      code: personalData(name, String(output)),
+      keys: [{ key: name, type: "boolean", direction: "lower" }],
+    }),
+  },
 ];

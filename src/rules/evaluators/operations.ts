@@ -2,6 +2,7 @@ import { z } from "zod";
 import { operation } from "../../access/operation.ts";
 import { evaluatorDefinition } from "../../evaluators/definition.ts";
 import { createEvaluator, getEvaluator } from "../../evaluators/evaluators.ts";
+import { draftVersion } from "../../evaluators/kinds.ts";
 import { findVersions, getVersion } from "../../evaluators/versions.ts";
 import { notFound } from "../../lib/errors.ts";
 import { id, jsonObjectText, name, reference } from "../../lib/schemas.ts";
@@ -44,6 +45,16 @@ export const evaluatorOperations = {
     output: evaluatorView,
     handler: async (context, { evaluator }) =>
       viewEvaluator(context, await getEvaluator(context, evaluator, { evenIfDeleted: true })),
+  }),
+
+  check: operation({
+    summary: "Check that a definition could be saved, and fill in its defaults",
+    permission: "write",
+    input: fields.pick({ name: true, definition: true }),
+    output: z.object({ definition: evaluatorDefinition }),
+    handler: async (context, { name, definition }) => ({
+      definition: (await draftVersion(context, definition, name)).definition,
+    }),
   }),
 
   create: operation({

@@ -11,6 +11,7 @@ export async function bundleServer(): Promise<void> {
     entryPoints: {
       plumbline: "src/cli/main.ts",
       "sqlite-thread": "src/db/sqlite-thread.ts",
+      "import-thread": "src/datasets/import/import-thread.ts",
       "index-thread": "src/runs/search/index-thread.ts",
     },
     outdir: "dist",

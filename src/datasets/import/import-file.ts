@@ -1,25 +1,19 @@
+import { once } from "node:events";
+import { setImmediate as yieldTurn } from "node:timers/promises";
+import { deserialize } from "node:v8";
+import { Worker } from "node:worker_threads";
 import type { Scope } from "../../access/context.ts";
-import { invalid } from "../../lib/errors.ts";
-import { clip } from "../../lib/text.ts";
+import { builtFile } from "../../lib/built-file.ts";
+import { RequestError } from "../../lib/errors.ts";
+import { type JsonObject, parseJson } from "../../lib/json.ts";
 import { contractOf } from "../contract.ts";
 import { type Destination, openDestination } from "../destination.ts";
 import { examplesById } from "../read-examples.ts";
 import type { Dataset } from "../tables.ts";
 import type { ExampleChange } from "../write-examples.ts";
-import { type Mapping, mapRows, namesIn } from "./mapping.ts";
-import type { FileOptions } from "./read-file.ts";
-import type { Table } from "./table.ts";
-import { holdsWholeExamples, settingsIn, toWholeExample, unreadColumns } from "./whole-examples.ts";
+import type { ImportPreview, PackedExample, Readings, Task } from "./import-thread.ts";
 
-export interface ImportPreview {
-  columns: string[];
-  rowCount: number;
-  /** The first few, with a short text for each column. */
-  rows: string[][];
-  /** The rows have `inputs` and `outputs` already, and need no mapping. */
-  holdsExamples: boolean;
-  notes: string[];
-}
+export type { ImportPreview };
 
 export interface Imported {
   id: string;
@@ -28,45 +22,41 @@ export interface Imported {
   notes: string[];
 }
 
-async function readTable(bytes: Buffer, options: FileOptions & Mapping): Promise<Table> {
-  // Loaded on first use, which spares every start.
-  const { readFile } = await import("./read-file.ts");
-  const table = await readFile(bytes, options, namesIn(options));
-  if (table.rows.length === 0) throw invalid("The file has no rows to import");
-  return table;
+async function readOnThread<Wanted extends keyof Readings>(
+  task: Task & { wanted: Wanted },
+): Promise<Readings[Wanted]> {
+  const thread = new Worker(builtFile("import-thread.js"), { workerData: task });
+  const [{ reading, refusal }] = await once(thread, "message");
+  if (refusal) throw new RequestError(refusal[0], refusal[1]);
+  return reading;
 }
 
-const previewRows = 5;
-
-export async function previewFile(bytes: Buffer, options: FileOptions & Mapping): Promise<ImportPreview> {
-  const table = await readTable(bytes, options);
-  const { columns, rows, notes } = table;
-  const shown = (cell = '""'): string => clip(cell[0] === '"' ? JSON.parse(cell) : cell, 200);
-  return {
-    columns,
-    rowCount: rows.length,
-    rows: rows.slice(0, previewRows).map(({ cells }) => columns.map((name) => shown(cells.get(name)))),
-    holdsExamples: holdsWholeExamples(table),
-    notes,
-  };
-}
+export const previewFile = (bytes: Buffer, options: Task["options"]): Promise<ImportPreview> =>
+  readOnThread({ wanted: "preview", bytes, options });
 
 /** All or nothing: a refused file leaves no example and no dataset behind. */
 export async function importFile(
   scope: Scope,
   bytes: Buffer,
-  options: FileOptions & Mapping,
+  options: Task["options"],
   destination: Destination,
 ): Promise<Imported> {
-  const table = await readTable(bytes, options);
-  const isWhole = holdsWholeExamples(table) && options.inputs.every((name) => name === "inputs");
-  const examples = isWhole ? table.rows.map(toWholeExample) : mapRows(table, options);
-  const { dataset, add } = await openDestination(scope, destination, isWhole ? settingsIn(table) : {});
+  const { parts, settings, notes } = await readOnThread({ wanted: "examples", bytes, options });
+  const { dataset, add } = await openDestination(scope, destination, settings);
   const check = await contractOf(dataset);
-  for (const [index, { inputs = "{}", outputs = null }] of examples.entries())
-    check({ id: `in ${table.rows[index]?.place}`, inputs, outputs });
-  await add(await withFreeIds(scope, dataset, examples));
-  const notes = table.notes.concat(isWhole ? unreadColumns(table) : []);
+  const examples: ExampleChange[] = [];
+  for (let part = parts.shift(); part; part = parts.shift()) {
+    const some = (deserialize(part) as PackedExample[]).map(({ place, metadata, ...example }) => {
+      check({ id: `in ${place}`, inputs: example.inputs ?? "{}", outputs: example.outputs ?? null });
+      return {
+        ...example,
+        metadata: metadata === undefined ? undefined : (parseJson(metadata) as JsonObject),
+      };
+    });
+    examples.push(...(await withFreeIds(scope, dataset, some)));
+    await yieldTurn();
+  }
+  await add(examples);
   return { id: dataset.id, name: dataset.name, examples: examples.length, notes };
 }
 

@@ -66,7 +66,7 @@ export async function checkAlert(scope: Scope, { payloads, finish }: Jobs<{ id: 
     .where("alerts.id", "=", (payloads[0] as { id: string }).id)
     .where("alerts.workspace", "=", scope.workspace)
     .executeTakeFirst();
-  if (!alert?.isEnabled) return;
+  if (!alert?.isEnabled || alert.project === null) return;
   const now = nowMicros();
   const target = await targetOf(scope, JSON.parse(alert.watch));
   const period = { from: now, to: now, isOpen: alert.incidentId !== null };
@@ -74,7 +74,11 @@ export async function checkAlert(scope: Scope, { payloads, finish }: Jobs<{ id: 
   await finish(async (tx) => {
     await tx
       .updateTable("alerts")
-      .set({ memory: JSON.stringify(memory), reading: JSON.stringify(reading) })
+      .set({
+        watch: JSON.stringify(target.watch),
+        memory: JSON.stringify(memory),
+        reading: JSON.stringify(reading),
+      })
       .where("id", "=", alert.id)
       .execute();
     for (const turn of turns) await applyTurn(tx, alert, turn);

@@ -9,7 +9,7 @@ import { newId } from "../lib/ids.ts";
 import { name, reference } from "../lib/schemas.ts";
 import { nowMicros } from "../lib/time.ts";
 import { getProject } from "../runs/projects/projects.ts";
-import { getAlert, startAfresh } from "./alerts.ts";
+import { getAlert, removeAlert, startAfresh } from "./alerts.ts";
 import { queueCheck } from "./check.ts";
 import { nameAlert, toMessage } from "./notices.ts";
 import type { Alert } from "./tables.ts";
@@ -31,7 +31,11 @@ export const alertOperations = {
     input: z.object({ project: reference.optional() }),
     output: z.object({ alerts: z.array(alertView) }),
     async handler(context, { project }) {
-      let query = context.db.read.selectFrom("alerts").selectAll().where("workspace", "=", context.workspace);
+      let query = context.db.read
+        .selectFrom("alerts")
+        .selectAll()
+        .where("workspace", "=", context.workspace)
+        .where("project", "is not", null);
       if (project) query = query.where("project", "=", (await getProject(context, project)).serial);
       const alerts = await query.orderBy("id").execute();
       return { alerts: await Promise.all(alerts.map((alert) => viewAlert(context, alert))) };
@@ -123,10 +127,7 @@ export const alertOperations = {
     output: z.object({}),
     async handler(context, input) {
       const alert = await getAlert(context, input.alert);
-      await context.db.write(async (tx) => {
-        await startAfresh(tx, alert, "The alert was deleted.");
-        await tx.deleteFrom("alerts").where("id", "=", alert.id).execute();
-      });
+      await context.db.write((tx) => removeAlert(tx, alert, "The alert was deleted."));
       return {};
     },
   }),

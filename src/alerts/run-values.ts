@@ -19,9 +19,10 @@ export interface RunValues {
 }
 
 export async function runValues({ db, workspace }: Scope, { watch, project }: Target): Promise<RunValues> {
-  const { metric, key, source } = watch;
+  const { metric, key, source, evaluator } = watch;
   const contract = key ? (await readScoreKeys(db.read, workspace, [key])).current(key) : undefined;
   const scores = sql`from feedback where ${scoreOfRun} and feedback.key = ${key} and feedback.source = ${source}
+    ${source === "evaluator" ? sql`and feedback.source_id = ${evaluator}` : sql``}
     and feedback.comparison_id is null and feedback.is_error = 0`;
   const expressions: Record<string, RawBuilder<unknown>> = {
     score: sql`(select avg(feedback.score) ${scores} and feedback.key_version = ${contract?.version ?? 0})`,

@@ -3,7 +3,8 @@ import type { Flag } from "../db/tables.ts";
 export interface Alert {
   id: string;
   workspace: number;
-  project: number;
+  /** Null from the deletion of its project until a job has ended its incident and removed it. */
+  project: number | null;
   name: string;
   /** JSON: a `Watch` and `Destination`s. */
   watch: string;

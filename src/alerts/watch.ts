@@ -1,9 +1,9 @@
 /** What an alert watches, and when that counts as trouble. */
-import { sql } from "kysely";
 import { z } from "zod";
 import type { Scope } from "../access/context.ts";
+import { getEvaluator } from "../evaluators/evaluators.ts";
 import { readScoreKeys } from "../feedback/keys.ts";
-import { type ScoreSource, scoreSources } from "../feedback/tables.ts";
+import { scoreSources } from "../feedback/tables.ts";
 import { invalid } from "../lib/errors.ts";
 import { limits } from "../lib/limits.ts";
 import { name, reference } from "../lib/schemas.ts";
@@ -11,11 +11,10 @@ import { counted } from "../lib/text.ts";
 import { getRule } from "../rules/rules.ts";
 import type { Rule } from "../rules/tables.ts";
 import { getProject } from "../runs/projects/projects.ts";
-import { compileSelection } from "../runs/query/selection.ts";
-import { scoreOfRun } from "../runs/query/stats.ts";
 import { checkCriteria } from "../runs/selection-input.ts";
 import type { Project } from "../runs/tables.ts";
 import { formatIn, metricNames, metrics } from "./metrics.ts";
+import { settleScorer, usualEvaluator } from "./series.ts";
 
 const minutes = z.int().min(0).max(limits.alertMinutes);
 const comparison = z.enum(["above", "below"]);
@@ -29,6 +28,9 @@ export const watchInput = z.object({
     .enum(scoreSources)
     .nullish()
     .describe("Whose scores. By default, those that the charts show first"),
+  evaluator: reference
+    .nullish()
+    .describe("Whose scores, where evaluators share the key. By default, the one that gave the most"),
   filter: z.string().max(limits.filterLength).nullish().describe("Tests each root run"),
   method: z.enum(["threshold", "drift"]).default("threshold"),
   comparison: comparison.nullish().describe("Which way is trouble. By default, the way that is worse"),
@@ -61,26 +63,21 @@ export interface Target {
   watch: Watch;
   project: Project;
   rule: Rule | null;
+  evaluatorName: string | null;
 }
 
+/** An alert that was made before its key had scores takes its evaluator from the first that come. */
 export async function targetOf(scope: Scope, watch: Watch): Promise<Target> {
+  const project = await getProject(scope, watch.project);
+  const evaluator =
+    watch.evaluator ??
+    (watch.source === "evaluator" ? await usualEvaluator(scope, project, watch.key as string) : null);
   return {
-    watch,
-    project: await getProject(scope, watch.project),
+    watch: { ...watch, evaluator },
+    project,
+    evaluatorName: evaluator && (await getEvaluator(scope, evaluator, { evenIfDeleted: true })).name,
     rule: watch.rule ? await getRule(scope, watch.rule, { evenIfDeleted: true }) : null,
   };
-}
-
-const recentRuns = 5000;
-
-/** A judge's scores and a person's are never averaged together. */
-async function usualSource({ db, workspace }: Scope, project: Project, key: string): Promise<ScoreSource> {
-  const roots = compileSelection(workspace, { projects: [project.serial], isRoot: true });
-  const { rows } = await sql<{ source: ScoreSource }>`
-    select distinct feedback.source
-    from (select id, workspace from runs where ${roots} order by start_time desc limit ${recentRuns}) as runs cross join feedback
-    where ${scoreOfRun} and feedback.key = ${key}`.execute(db.read);
-  return scoreSources.find((source) => rows.some((row) => row.source === source)) ?? "evaluator";
 }
 
 function checkWatch({ metric, method, threshold, filter, ...given }: z.output<typeof watchInput>): void {
@@ -111,20 +108,21 @@ export async function settleWatch(scope: Scope, given: z.output<typeof watchInpu
     project: project.id,
     rule: rule?.id ?? null,
     key,
-    source: key ? (given.source ?? (await usualSource(scope, project, key))) : null,
+    ...(key ? await settleScorer(scope, project, key, given) : { source: null, evaluator: null }),
     filter: given.filter?.trim() || null,
     comparison: given.comparison ?? (isLowBad ? "below" : "above"),
     threshold: given.method === "drift" ? null : (given.threshold ?? 0),
   };
-  return { watch, project, rule };
+  return targetOf(scope, watch);
 }
 
 /** The start of a sentence. */
-export function nameOfMeasure({ watch: { metric, key, percentile }, rule }: Target): string {
+export function nameOfMeasure({ watch: { metric, key, percentile }, rule, evaluatorName }: Target): string {
   if (metric === "latency") return `Latency (p${percentile})`;
   if (metric === "cap") return `What the cap of "${rule?.name}" left unscored this week`;
   const subject = key ?? rule?.name;
-  return metrics[metric].label + (subject ? ` of "${subject}"` : "");
+  const giver = evaluatorName && evaluatorName !== key ? ` from "${evaluatorName}"` : "";
+  return metrics[metric].label + (subject ? ` of "${subject}"` : "") + giver;
 }
 
 export function describeWatch(target: Target): string {

@@ -12,7 +12,10 @@ type Alerts = Client["alerts"];
 type Watch = InputOf<Alerts["create"]>["watch"];
 
 type AlertOptions = DestinationOptions &
-  Pick<Watch, "project" | "rule" | "key" | "source" | "filter" | "minCount" | "percentile" | "tolerance"> &
+  Pick<
+    Watch,
+    "project" | "rule" | "key" | "source" | "evaluator" | "filter" | "minCount" | "percentile" | "tolerance"
+  > &
   Partial<Record<"above" | "below" | "window" | "delay" | "recovery" | "baseline", number>> & {
     on?: Watch["metric"];
     drift?: boolean;
@@ -26,6 +29,7 @@ const withSettings = (command: Command): Command =>
       .option("--rule <name>", "for backlog and cap")
       .option("--key <key>", "for score and coverage")
       .option("--source <source>", "whose scores: evaluator, sdk, api or human")
+      .option("--evaluator <name>", "whose scores, where evaluators share the key")
       .option("--filter <filter>", "tests each root run")
       .addOption(
         new Option("--above <value>", "a score, a share such as 5%, seconds, dollars or runs")
@@ -45,12 +49,37 @@ const withSettings = (command: Command): Command =>
 
 /** What is left out stays as it is. */
 function toWatch(options: AlertOptions, before?: Watch): Watch {
-  const { on, project, rule, key, source, filter, minCount, percentile, tolerance, above, below, drift } =
-    options;
+  const {
+    on,
+    project,
+    rule,
+    key,
+    source,
+    evaluator,
+    filter,
+    minCount,
+    percentile,
+    tolerance,
+    above,
+    below,
+    drift,
+  } = options;
   if (!on && !before) throw new Error(`Say what to watch with --on: ${metricNames.join(", ")}.`);
   const threshold = above ?? below;
   const given = {
-    ...{ metric: on, project, rule, key, source, filter, minCount, percentile, tolerance, threshold },
+    ...{
+      metric: on,
+      project,
+      rule,
+      key,
+      source,
+      evaluator,
+      filter,
+      minCount,
+      percentile,
+      tolerance,
+      threshold,
+    },
     method: drift ? "drift" : threshold === undefined ? undefined : "threshold",
     comparison: threshold === undefined ? undefined : above === undefined ? "below" : "above",
     windowMinutes: options.window,
@@ -62,7 +91,8 @@ function toWatch(options: AlertOptions, before?: Watch): Watch {
     ...before,
     // These followed from what was watched before.
     ...(on && on !== before?.metric && { comparison: null, threshold: null }),
-    ...(key && key !== before?.key && { source: null }),
+    ...(((key && key !== before?.key) || source || evaluator) && { source: null, evaluator: null }),
+    ...(project && project !== before?.project && { evaluator: null }),
     ...Object.fromEntries(Object.entries(given).filter(([, value]) => value !== undefined)),
   } as Watch;
 }

@@ -121,6 +121,52 @@ describe.each(databases)("on %s", (database) => {
     expect(types.slice(-3)).toEqual(["incident.opened", "incident.opened", "incident.resolved"]);
   });
 
+  test("deleting a project resolves its open incidents", async () => {
+    await sendTraffic(server, "doomed", times(20, { error: "Timeout" }));
+    const { id } = await create("doomed", { metric: "errors", project: "doomed", threshold: 0.1 }, [
+      { type: "pagerduty", routingKey: "doomed" },
+    ]);
+    const events = () => receiver.at(at("pagerduty")).filter(({ body }) => body.routing_key === "doomed");
+    await until(async () => (await incidentsOf(id))[0]?.notices[0].status === "sent");
+    await server.client.projects.delete({ project: "doomed" });
+    expect((await server.client.alerts.list({})).alerts.map(({ id }) => id)).not.toContain(id);
+    await until(() => events().length === 2);
+    expect(events()[1].body).toMatchObject({
+      event_action: "resolve",
+      dedup_key: events()[0].body.dedup_key,
+    });
+  });
+
+  test("evaluators that share a key are not averaged, nor are a key's two meanings", async () => {
+    await sendTraffic(server, "judged", [{}]);
+    const subject = { metric: "score", project: "judged", key: "tone", threshold: 0.4, minCount: 5 };
+    const early = await create("early", subject);
+    for (const [name, score] of [
+      ["harsh", 0],
+      ["kind", 1],
+    ]) {
+      const code = `function perform_eval() { return { tone: ${score} }; }`;
+      await server.client.evaluators.create({
+        name,
+        definition: { kind: "code", language: "javascript", code },
+      });
+      await server.client.rules.create({ name, project: "judged", evaluator: name, samplingRate: 1 });
+      await sendTraffic(server, "judged", times(name === "harsh" ? 5 : 10, {}));
+      await until(async () => (await server.client.rules.status({ rule: name })).waiting === 0);
+      await check(early.id);
+    }
+    await until(async () => (await server.client.rules.status({ rule: "harsh" })).scored === 15);
+    const kind = await create("kind", { ...subject, evaluator: "kind" });
+    expect((await check(early.id)).reading.text).toMatch(/from "harsh" is 0 .* over 15 scores/);
+    expect((await check(kind.id)).reading.text).toMatch(/from "kind" is 1 .* over 10 scores/);
+
+    for (const max of [1, 5])
+      await server.client.scoreKeys.set({ key: "tone", type: "continuous", min: 0, max });
+    await sendTraffic(server, "judged", times(6, {}));
+    await until(async () => (await server.client.rules.status({ rule: "kind" })).scored === 16);
+    expect((await check(kind.id)).reading.text).toMatch(/over 6 scores/);
+  });
+
   test("a rule's backlog and cap are watched, and catching up ends the incident", async () => {
     const { rule, send, settled } = await watch(server, judge(), { weeklyCapUsd: 0 });
     const cap = await create("cap", { metric: "cap", rule: rule.id });

@@ -4,7 +4,7 @@ export const alerts = ({ text }: SchemaWords): string[] => [
   `create table alerts (
     id ${text} primary key,
     workspace bigint not null,
-    project bigint not null references projects (serial) on delete cascade,
+    project bigint references projects (serial) on delete set null,
     name ${text} not null,
     watch ${text} not null,
     destinations ${text} not null,

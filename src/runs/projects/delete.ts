@@ -8,6 +8,7 @@ import type { Project } from "../tables.ts";
 declare module "../../queue/jobs.ts" {
   interface JobKinds {
     purgeProject: { serial: number };
+    dropOrphanedAlerts: Record<string, never>;
   }
 }
 
@@ -24,6 +25,7 @@ export async function deleteProject(tx: Sql, { serial, id, workspace }: Project)
     .where("workspace", "=", workspace)
     .execute();
   await enqueue(tx, workspace, "purgeProject", [{ payload: { serial } }]);
+  await enqueue(tx, workspace, "dropOrphanedAlerts", [{ payload: {} }]);
 }
 
 export async function purgeProject(

@@ -20,7 +20,7 @@ const blankNumbers = {
 export type NumberName = keyof typeof blankNumbers;
 
 export type WatchDraft = Pick<Watch, "metric" | "method"> &
-  Record<NumberName | "project" | "rule" | "key" | "filter", string> & {
+  Record<NumberName | "project" | "rule" | "key" | "evaluator" | "filter", string> & {
     source: NonNullable<Watch["source"]> | "";
     comparison: Watch["comparison"] | "";
   };
@@ -35,6 +35,7 @@ export const blankWatch: WatchDraft = {
     key: "",
     filter: "",
     source: "",
+    evaluator: "",
     comparison: "",
   },
 };
@@ -54,10 +55,16 @@ function convertNumbers<Value>(
 const tidy = (value: number): number => Number(value.toPrecision(12));
 
 export function toDraft(watch: Watch): WatchDraft {
-  const { metric, method, project, rule, key, filter, source, comparison } = watch;
+  const { metric, method, project, rule, key, filter, source, evaluator, comparison } = watch;
   return {
     ...{ metric, method, project, comparison },
-    ...{ rule: rule ?? "", key: key ?? "", filter: filter ?? "", source: source ?? "" },
+    ...{
+      rule: rule ?? "",
+      key: key ?? "",
+      filter: filter ?? "",
+      source: source ?? "",
+      evaluator: evaluator ?? "",
+    },
     ...convertNumbers(metric, (name, scale) =>
       watch[name] == null ? "" : String(tidy(watch[name] * scale)),
     ),
@@ -66,13 +73,15 @@ export function toDraft(watch: Watch): WatchDraft {
 
 /** Null while something is missing. */
 export function toWatch(draft: WatchDraft): WatchInput | null {
-  const { metric, method, project, rule, key, filter, source, comparison, threshold } = draft;
+  const { metric, method, project, rule, key, filter, source, evaluator, comparison, threshold } = draft;
   const { needs } = metrics[metric];
   const hasSubject = needs === "rule" ? rule : project && (needs !== "key" || key);
   if (!hasSubject || (method === "threshold" && metric !== "cap" && threshold === "")) return null;
   return {
     ...{ metric, method, comparison: comparison || null },
-    ...(needs === "rule" ? { rule } : { project, filter, key: key || null, source: source || null }),
+    ...(needs === "rule"
+      ? { rule }
+      : { project, filter, key: key || null, source: source || null, evaluator: evaluator || null }),
     ...convertNumbers(metric, (name, scale) => {
       const value = optionalNumber(draft[name]);
       return value && tidy(value / scale);

@@ -20,7 +20,7 @@ const comparisons = [
 
 const sources = [
   { value: "", label: "Those that charts show first" },
-  { value: "evaluator", label: "Evaluators on this server" },
+  { value: "evaluator", label: "An evaluator on this server" },
   { value: "sdk", label: "The SDKs' evaluators" },
   { value: "api", label: "The API" },
   { value: "human", label: "People" },
@@ -28,8 +28,8 @@ const sources = [
 
 const suffixes = { number: "", share: " (%)", seconds: " (seconds)", dollars: " (USD)", runs: " (runs)" };
 
-const choices = (items: { id: string; name: string }[] = []): Option[] => [
-  { value: "", label: "Choose…" },
+const choices = (items: { id: string; name: string }[] = [], blank = "Choose…"): Option[] => [
+  { value: "", label: blank },
   ...items.map(({ id, name }) => ({ value: id, label: name })),
 ];
 
@@ -42,6 +42,7 @@ export function SubjectFields({ draft, set }: WatchFieldsProps): ReactNode {
   const { needs } = metrics[draft.metric];
   const projects = useOperation("projects.list", {}).data?.projects;
   const rules = useOperation("rules.list", {}, { enabled: needs === "rule" }).data?.rules;
+  const evaluators = useOperation("evaluators.list", {}, { enabled: needs === "key" }).data?.evaluators;
   const keys = useOperation("scoreKeys.list", {}).data?.keys ?? [];
   const setMetric = (metric: MetricName): void =>
     set({
@@ -75,7 +76,7 @@ export function SubjectFields({ draft, set }: WatchFieldsProps): ReactNode {
               required
               options={choices(projects)}
               value={draft.project}
-              onChange={(project) => set({ project })}
+              onChange={(project) => set({ project, evaluator: "" })}
             />
           </Field>
         )}
@@ -87,12 +88,25 @@ export function SubjectFields({ draft, set }: WatchFieldsProps): ReactNode {
               required
               suggestions={keys.map(({ key }) => key)}
               value={draft.key}
-              onChange={({ target }) => set({ key: target.value })}
+              onChange={({ target }) => set({ key: target.value, evaluator: "" })}
             />
           </Field>
           <Field label="Scores from">
-            <Select options={sources} value={draft.source} onChange={(source) => set({ source })} />
+            <Select
+              options={sources}
+              value={draft.source}
+              onChange={(source) => set({ source, evaluator: "" })}
+            />
           </Field>
+          {draft.source === "evaluator" && (
+            <Field label="Evaluator">
+              <Select
+                options={choices(evaluators, "The one that gave the most")}
+                value={draft.evaluator}
+                onChange={(evaluator) => set({ evaluator })}
+              />
+            </Field>
+          )}
         </FieldRow>
       )}
       {needs !== "rule" && (

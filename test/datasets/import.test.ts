@@ -72,13 +72,25 @@ describe.runIf(hasReferenceData)("TruthfulQA", () => {
 describe.each(databases)("importing on %s", (database) => {
   const server = useServer({ database });
 
-  async function upload(bytes, name, type) {
+  function formOf(bytes, name, type) {
     const form = new FormData();
     form.append("file", new Blob([bytes], { type }), name);
     form.append("input_keys", "q");
     form.append("output_keys", "a");
-    return contentOf(server, (await server.call("POST", "/datasets/upload", form)).id);
+    return form;
   }
+
+  const upload = async (...file) =>
+    contentOf(server, (await server.call("POST", "/datasets/upload", formOf(...file))).id);
+
+  test("a file that is read in parts keeps its order and digits, and a refusal names its row", async () => {
+    const lines = Array.from({ length: 4100 }, (_, q) => `{"q":${q},"a":1,"order":9007199254740993}`);
+    const { id } = await server.call("POST", "/datasets/upload", formOf(lines.join("\n"), "parts.jsonl"));
+    const exported = (await server.cli(["datasets", "export", id])).stdout.trim().split("\n");
+    expect(exported.map((line) => JSON.parse(line).inputs.q)).toEqual(lines.map((_, q) => q));
+    expect(exported.at(-1)).toContain('"order":9007199254740993');
+    await expect(upload(`${lines.join("\n")}\n{"a":1}`, "bad.jsonl")).rejects.toThrow(/line 4101.*422/s);
+  });
 
   test("a byte order mark is no part of the first key", async () => {
     const bytes = Buffer.concat([Buffer.from("efbbbf", "hex"), Buffer.from("q,a\r\nhi,yo\r\n")]);

@@ -11,7 +11,7 @@ import { type Destination, openDestination } from "../destination.ts";
 import { examplesById } from "../read-examples.ts";
 import type { Dataset } from "../tables.ts";
 import type { ExampleChange } from "../write-examples.ts";
-import type { ImportPreview, PackedExample, Readings, Task } from "./import-thread.ts";
+import type { ImportPreview, PackedExample, Readings, Task } from "./readings.ts";
 
 export type { ImportPreview };
 
@@ -22,9 +22,17 @@ export interface Imported {
   notes: string[];
 }
 
-async function readOnThread<Wanted extends keyof Readings>(
+/** A smaller file is read sooner than a thread starts. */
+const threadBytes = 64 * 1024;
+
+async function readAs<Wanted extends keyof Readings>(
   task: Task & { wanted: Wanted },
 ): Promise<Readings[Wanted]> {
+  if (task.bytes.length < threadBytes) {
+    // Loaded on first use, which spares every start.
+    const { read } = await import("./readings.ts");
+    return (await read(task)) as Readings[Wanted];
+  }
   const thread = new Worker(builtFile("import-thread.js"), { workerData: task });
   const [{ reading, refusal }] = await once(thread, "message");
   if (refusal) throw new RequestError(refusal[0], refusal[1]);
@@ -32,7 +40,7 @@ async function readOnThread<Wanted extends keyof Readings>(
 }
 
 export const previewFile = (bytes: Buffer, options: Task["options"]): Promise<ImportPreview> =>
-  readOnThread({ wanted: "preview", bytes, options });
+  readAs({ wanted: "preview", bytes, options });
 
 /** All or nothing: a refused file leaves no example and no dataset behind. */
 export async function importFile(
@@ -41,7 +49,7 @@ export async function importFile(
   options: Task["options"],
   destination: Destination,
 ): Promise<Imported> {
-  const { parts, settings, notes } = await readOnThread({ wanted: "examples", bytes, options });
+  const { parts, settings, notes } = await readAs({ wanted: "examples", bytes, options });
   const { dataset, add } = await openDestination(scope, destination, settings);
   const check = await contractOf(dataset);
   const examples: ExampleChange[] = [];

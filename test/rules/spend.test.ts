@@ -47,6 +47,18 @@ describe.each(databases)("spend on %s", (database) => {
     expect(await watched.settled(301)).toMatchObject({ scored: runs.length + 1, capped: 0, spendUsd: 3.01 });
   });
 
+  test("a cap that is raised while runs are being judged holds for those runs", async () => {
+    const answers = [];
+    provider.reply = () => new Promise((answer) => answers.push(answer));
+    const watched = await watch(server, centJudge, { weeklyCapUsd: 0.015 });
+    await watched.send({}, {}, {});
+    await until(() => answers.length === 1);
+    await server.client.rules.update({ rule: watched.rule.id, weeklyCapUsd: 1 });
+    provider.reply = () => ({ text: passes, usage });
+    answers[0]({ text: passes, usage });
+    expect(await watched.settled(3)).toMatchObject({ scored: 3, capped: 0 });
+  });
+
   test("a capped judge hands its runs to its fallback", async () => {
     const standby = await server.client.evaluators.create({
       name: "standby",

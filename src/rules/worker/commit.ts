@@ -6,7 +6,7 @@ import type { Version } from "../../evaluators/evaluator.ts";
 import { prepareSpans } from "../../evaluators/judge/spans.ts";
 import type { Outcome } from "../../evaluators/outcome.ts";
 import { coalesce } from "../../lib/coalesce.ts";
-import { groupBy } from "../../lib/collections.ts";
+import { distinct, groupBy } from "../../lib/collections.ts";
 import { toCostUnits } from "../../lib/money.ts";
 import { clip } from "../../lib/text.ts";
 import { millisecond, nowMicros } from "../../lib/time.ts";
@@ -52,7 +52,7 @@ async function commit(scope: Scope, finished: Finished[]): Promise<void> {
   await db.write(async (tx) => {
     // A call that was paid for keeps its trace, even if its lease was lost.
     if (spans) await storeRuns(tx, spans);
-    const held = await stillHeld(tx, finished);
+    const held = await retryUnderNewCaps(tx, await stillHeld(tx, finished));
     const ended = held.filter(({ outcome }) => outcome.status !== "waiting");
     const [changes] = await Promise.all([
       storeScores(tx, workspace, ended),
@@ -80,6 +80,24 @@ async function stillHeld(tx: Sql, finished: Finished[]): Promise<Finished[]> {
     },
   );
   return (await Promise.all(held)).flat();
+}
+
+/** A lease keeps the cap that it began with. What that left out is not capped if the rule has had another since. */
+async function retryUnderNewCaps(tx: Sql, finished: Finished[]): Promise<Finished[]> {
+  const serials = finished.flatMap(({ rule, outcome }) => (outcome.status === "capped" ? rule.serial : []));
+  if (serials.length === 0) return finished;
+  const rules = await tx
+    .selectFrom("rules")
+    .select(["serial", "weeklyCap"])
+    .where("serial", "in", distinct(serials))
+    .execute();
+  const caps = new Map(rules.map(({ serial, weeklyCap }) => [serial, weeklyCap]));
+  const again: Outcome = { status: "waiting", reason: "The cap has changed.", retryAfterMs: 0 };
+  return finished.map((one) =>
+    one.outcome.status === "capped" && caps.get(one.rule.serial) !== one.rule.weeklyCap
+      ? { ...one, outcome: again }
+      : one,
+  );
 }
 
 const isFailing = ({ row, outcome: { status } }: Finished): boolean =>

@@ -35,9 +35,12 @@ function describeList({ experiments }: { experiments: Listed[] }): string {
     const { name, progress, metrics, summaryScores, latencySeconds } = experiment;
     const means = names.map((wanted) => {
       const metric = metrics.find((one) => one.name === wanted);
-      return metric
-        ? `${figure(metric.mean)} (${range(metric.interval?.low, metric.interval?.high)}, n = ${metric.n})`
-        : null;
+      if (!metric) return null;
+      const { mean, interval, n, missing, bounds } = metric;
+      const count = `n = ${n}${missing > 0 ? ` of ${n + missing}` : ""}`;
+      const doubt =
+        bounds && bounds.low < bounds.high ? `; missing scores allow ${range(bounds.low, bounds.high)}` : "";
+      return `${figure(mean)} (${range(interval?.low, interval?.high)}, ${count}${doubt})`;
     });
     const summaries = keys.map((wanted) =>
       figure(summaryScores.find(({ key }) => key === wanted)?.score ?? null),

@@ -161,7 +161,7 @@ describe.each(databases)("on %s", (database) => {
     expect((await check(kind.id)).reading.text).toMatch(/from "kind" is 1 .* over 10 scores/);
 
     for (const max of [1, 5])
-      await server.client.scoreKeys.set({ key: "tone", type: "continuous", min: 0, max });
+      await server.client.scoreKeys.declare({ key: "tone", type: "continuous", min: 0, max });
     await sendTraffic(server, "judged", times(6, {}));
     await until(async () => (await server.client.rules.status({ rule: "kind" })).scored === 16);
     expect((await check(kind.id)).reading.text).toMatch(/over 6 scores/);

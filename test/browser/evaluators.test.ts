@@ -98,6 +98,18 @@ test("an edit of code shows its traceback, the rules that it reaches and what ch
   await link("brevity").first().waitFor();
 });
 
+test("code that takes a thread chooses its view", async () => {
+  const { evaluator, send } = await watch(
+    server,
+    javascript("function evaluate(ctx) { return { view: 'human_ai_pairs' in ctx ? 'paired' : 'other' }; }"),
+  );
+  await send({});
+  const { button, field, region } = controlsOf(await browser.open(`/evaluators/${evaluator.id}`));
+  await field("Thread view").selectOption("human_ai_pairs");
+  await button("Test on this run").click();
+  await textOf(region("Test")).toContain("paired");
+});
+
 test("a score lists the corrections that its judge saw", async () => {
   provider.reply = () => passes;
   const { send, settled } = await watch(server, judge({ fewShot: 3 }));

@@ -10,11 +10,14 @@ export const nowMicros = (): number => Date.now() * millisecond;
 
 const isoTime = /^(\d{4}-\d\d-\d\d)(?:[T ](\d\d:\d\d(?::\d\d)?)(?:[.,](\d+))?\s?(Z|[+-]\d\d(?::?\d\d)?)?)?$/i;
 
-/** Reads ISO 8601, where no zone means UTC, or epoch milliseconds. Null if it is neither, or out of range. */
+/** Reads ISO 8601, where no zone means UTC, or an epoch time. Null if it is neither, or out of range. */
 export function parseTime(value: unknown): number | null {
-  const micros = typeof value === "number" ? Math.round(value * millisecond) : parseIso(value);
+  const micros = typeof value === "number" ? Math.round(value * unitOf(value)) : parseIso(value);
   return Number.isSafeInteger(micros) ? micros : null;
 }
+
+/** The protocol says milliseconds, but ten digits are seconds: as milliseconds they fall in early 1970. */
+const unitOf = (epoch: number): number => (epoch >= 1e9 && epoch < 1e10 ? second : millisecond);
 
 function parseIso(value: unknown): number {
   const match = typeof value === "string" ? isoTime.exec(value) : null;

@@ -1,4 +1,5 @@
 /** Each call is all or nothing, and makes one version of the dataset. */
+import { setImmediate as yieldTurn } from "node:timers/promises";
 import { sql } from "kysely";
 import type { Scope } from "../access/context.ts";
 import { insertRows } from "../db/bulk.ts";
@@ -34,6 +35,9 @@ export interface Written {
   ids: string[];
   asOf: number;
 }
+
+/** Few enough that other requests are answered in between. */
+const examplesAtOnce = 2000;
 
 type Uploads = Tables["attachments"][];
 
@@ -97,19 +101,24 @@ async function writeExamples(
       ({ id }) => id,
     );
     const uploads: Uploads = [];
-    const rows = changes.flatMap((change, index) => {
+    const rows: Example[] = [];
+    for (const [index, change] of changes.entries()) {
       const blank = blankExample(dataset, ids[index] as string, firstSerial + index);
-      return nextVersion(stored.get(blank.id), change, blank, uploads) ?? [];
-    });
+      const row = nextVersion(stored.get(blank.id), change, blank, uploads);
+      if (row) {
+        check(row);
+        rows.push(row);
+      }
+      if ((index + 1) % examplesAtOnce === 0) await yieldTurn();
+    }
     if (rows.length === 0) return { ids, asOf: dataset.modifiedAt };
-    rows.forEach(check);
 
     const replaced = rows.flatMap(({ id }) => stored.get(id) ?? []);
     const asOf = await addVersion(tx, dataset, rows.length - replaced.length);
     await endVersions(tx, replaced, asOf);
     for (const row of rows) row.validFrom = asOf;
     // In parts, so that the database never holds a second copy of a whole import.
-    for (const part of chunksOf(rows, 2000)) await insertRows(tx, "examples", part);
+    for (const part of chunksOf(rows, examplesAtOnce)) await insertRows(tx, "examples", part);
     await insertRows(tx, "attachments", uploads);
     return { ids, asOf };
   });

@@ -75,6 +75,15 @@ describe.each(databases)("whole experiments on %s", (database) => {
     expect(stdout).toMatch(/\nc +20\/20 +0 +1\.0000 \(0\.8389 to 1\.0000, n = 20\)/);
   });
 
+  test("a list shows what unscored repetitions allow, and no latency below 0", async () => {
+    const dataset = await makeDataset(server, "patchy", 4);
+    const row = (_, repetition) => ({ seconds: -0.001, scores: repetition === 0 ? { right: 1 } : {} });
+    await replay(server, dataset, "patchy", row, { repetitions: 2 });
+    const { stdout } = await server.cli(["experiments", "search", "name = patchy"]);
+    expect(stdout).toMatch(/n = 4; missing scores allow 0\.5000 to 1\.0000\) +0\.0000/);
+    await server.sdk.deleteDataset({ datasetId: dataset.id });
+  });
+
   test("summary evaluators give their figures with intervals, or say why not", async () => {
     const scores = await settled("a");
     expect(scores).toMatchObject({

@@ -28,17 +28,21 @@ export function Progress({ progress }: Pick<Experiment, "progress">): ReactNode 
   );
 }
 
-type Summary = Pick<Experiment["metrics"][number], "mean" | "interval" | "n" | "missing" | "labels">;
+type Summary = Pick<
+  Experiment["metrics"][number],
+  "mean" | "interval" | "n" | "missing" | "bounds" | "labels"
+>;
 
 /** A key that holds labels has no mean, so its commonest labels stand in. */
 export function Mean({ metric, stacked }: { metric: Summary | undefined; stacked?: boolean }): ReactNode {
   if (!metric) return missing;
-  const { mean, interval, n, labels } = metric;
+  const { mean, interval, n, bounds, labels } = metric;
   if (mean === null && labels.length > 0)
     return labels
       .slice(0, 3)
       .map(({ label, count }) => `${label} ${formatCount(count)}`)
       .join(" · ");
+  const lacksRepetitions = n > 0 && metric.missing === 0 && (!bounds || bounds.low < bounds.high);
   return (
     <MeanInterval
       mean={mean}
@@ -46,6 +50,7 @@ export function Mean({ metric, stacked }: { metric: Summary | undefined; stacked
       high={interval?.high}
       n={n}
       missing={metric.missing}
+      caveat={lacksRepetitions ? "some runs unscored" : undefined}
       stacked={stacked}
     />
   );

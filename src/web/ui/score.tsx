@@ -36,6 +36,8 @@ interface MeanIntervalProps {
   n: number;
   /** How many subjects have no score, and so are not in the mean. */
   missing?: number;
+  /** What else the mean leaves out. */
+  caveat?: string;
   /** For a difference: each figure carries its sign. */
   signed?: boolean;
   /** Puts the interval under a larger mean, for cards and column headers. */
@@ -50,6 +52,7 @@ export function MeanInterval({
   high,
   n,
   missing,
+  caveat,
   signed,
   stacked,
   format = signed ? formatDifference : formatNumber,
@@ -63,6 +66,7 @@ export function MeanInterval({
         )}
         n = {formatCount(n)}
         {missing ? <span className={styles.missing}> · {formatCount(missing)} missing</span> : null}
+        {caveat && <span className={styles.missing}> · {caveat}</span>}
       </span>
     </span>
   );

@@ -20,12 +20,15 @@ export interface RunValues {
 
 export async function runValues({ db, workspace }: Scope, { watch, project }: Target): Promise<RunValues> {
   const { metric, key, source, evaluator } = watch;
-  const contract = key ? (await readScoreKeys(db.read, workspace, [key])).current(key) : undefined;
+  const keys = await readScoreKeys(db.read, workspace, key ? [key] : []);
+  const keyVersion = (key ? keys.current(key)?.version : null) ?? 0;
+  const sourceId = (source === "evaluator" && evaluator) || null;
+  const contract = key ? keys.of({ key, keyVersion, sourceId }) : undefined;
   const scores = sql`from feedback where ${scoreOfRun} and feedback.key = ${key} and feedback.source = ${source}
     ${source === "evaluator" ? sql`and feedback.source_id = ${evaluator}` : sql``}
     and feedback.comparison_id is null and feedback.is_error = 0`;
   const expressions: Record<string, RawBuilder<unknown>> = {
-    score: sql`(select avg(feedback.score) ${scores} and feedback.key_version = ${contract?.version ?? 0})`,
+    score: sql`(select avg(feedback.score) ${scores} and feedback.key_version = ${keyVersion})`,
     coverage: sql`case when runs.end_time is null then null when exists (select 1 ${scores}) then 1 else 0 end`,
     errors: sql`case when runs.error is not null then 1 when runs.end_time is not null then 0 end`,
     latency: sql`(runs.end_time - runs.start_time) / ${sql.raw(`${second}.0`)}`,

@@ -71,7 +71,9 @@ export async function openEvaluator(
         contractsOf(key).map((contract) => breachOf(contract, score, value)),
       )
       .find(Boolean);
-    return breach ? { ...outcome, ...failed("evaluator", breach) } : outcome;
+    if (breach) return { ...outcome, ...failed("evaluator", breach) };
+    for (const score of outcome.scores) score.keyVersion = keys.current(score.key)?.version ?? 0;
+    return outcome;
   };
   return {
     needs: evaluator.needs,

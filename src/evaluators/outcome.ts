@@ -7,6 +7,8 @@ export interface Score {
   /** A label, or any other value. */
   value?: unknown;
   comment?: string | null;
+  /** What the key meant when the evaluation began. It may change while a judge is thinking. */
+  keyVersion?: number;
 }
 
 /** Whose it is to put right. */

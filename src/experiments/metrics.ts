@@ -73,8 +73,8 @@ export function scoreMetrics(all: Results[], keys: ScoreKeys, assumed?: Directio
   const series = joinSuccessors(splitIntoSeries(located)).filter(({ rows }) =>
     rows.some(({ isError }) => !isError),
   );
-  return series.map(({ name, key, keyVersion, source, rows }) => {
-    const contract = keys.of({ key, keyVersion });
+  return series.map(({ name, key, keyVersion, source, sourceId, rows }) => {
+    const contract = keys.of({ key, keyVersion, sourceId });
     const [range, direction] = [rangeOf(contract), assumed ?? contract?.direction ?? null];
     const given = rows.filter(({ score }) => score !== null);
     const isPassFail =

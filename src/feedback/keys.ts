@@ -8,6 +8,7 @@ import { invalid } from "../lib/errors.ts";
 import { name } from "../lib/schemas.ts";
 import { nowMicros } from "../lib/time.ts";
 import type { ScoreRange } from "../stats/interval.ts";
+import type { SeriesOf } from "./series.ts";
 
 export const keyContract = z.object({
   key: name,
@@ -56,8 +57,14 @@ export class ScoreKeys {
   }
 
   /** What these scores meant when they were given. */
-  of({ key, keyVersion }: { key: string; keyVersion: number }): ScoreKey | undefined {
-    return this.versions.get(key)?.find(({ version }) => version === keyVersion);
+  of({ key, keyVersion, sourceId }: Pick<SeriesOf, "key" | "keyVersion" | "sourceId">): ScoreKey | undefined {
+    const meant = this.versions.get(key)?.find(({ version }) => version === keyVersion);
+    // Two evaluators may share a key and not its scale, as two projects' composites do.
+    const isAnothers =
+      sourceId !== null &&
+      meant?.type === "continuous" &&
+      ![null, "sdk", sourceId].includes(meant.declaredBy);
+    return isAnothers ? { ...meant, min: null, max: null } : meant;
   }
 }
 

@@ -24,12 +24,7 @@ export type ScoreSummary = z.output<typeof scoreSummary>;
 
 export function summarizeScores(tallies: Tally[], keys: ScoreKeys): ScoreSummary[] {
   return splitIntoSeries(tallies).map(({ name, key, keyVersion, source, sourceId, rows }) => {
-    const contract = keys.of({ key, keyVersion });
-    // Two evaluators may share a key and not its scale, as two projects' composites do.
-    const isAnothers =
-      sourceId !== null &&
-      contract?.type === "continuous" &&
-      ![null, "sdk", sourceId].includes(contract.declaredBy);
+    const contract = keys.of({ key, keyVersion, sourceId });
     const { n, mean, interval, reason } = summarizeTotals(
       {
         n: totalOf(rows, "n"),
@@ -37,7 +32,7 @@ export function summarizeScores(tallies: Tally[], keys: ScoreKeys): ScoreSummary
         sumOfSquares: totalOf(rows, "sumOfSquares"),
         allZeroOrOne: totalOf(rows, "nonBinary") === 0,
       },
-      { range: isAnothers ? null : rangeOf(contract) },
+      { range: rangeOf(contract) },
     );
     const labels = Array.from(labelCounts(rows), ([label, count]) => ({ label, count }));
     return {

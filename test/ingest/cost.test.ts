@@ -56,6 +56,11 @@ describe.each(databases)("tokens and cost on %s", (database) => {
     expect(await usageOf(runIdOf(parent))).toMatchObject({ totalTokens: 300, costUsd: 0.0012 });
   });
 
+  test("a call whose input count is unreadable is unpriced, not cheap", async () => {
+    const outputs = { usage_metadata: { input_tokens: -5, output_tokens: 500 } };
+    expect(await usageOfCall({ outputs })).toMatchObject({ outputTokens: 500, costUsd: null });
+  });
+
   const genAi = (input, more) => ({
     attributes: {
       "gen_ai.usage.input_tokens": input,

@@ -31,6 +31,33 @@ describe.each(databases)("faults on %s", (database) => {
     );
   };
 
+  test("a score in flight while its key changes meaning keeps the old meaning", async () => {
+    const stars = (maximum) =>
+      judge({
+        schema: {
+          type: "object",
+          properties: { stars: { type: "number", minimum: 0, maximum } },
+          required: ["stars"],
+        },
+      });
+    const watched = await watch(server, stars(1));
+    const answer = await new Promise((arrived) => {
+      provider.reply = () => new Promise((resolve) => arrived(resolve));
+      watched.send({});
+    });
+    await server.client.evaluators.update({ evaluator: watched.evaluator.id, definition: stars(5) });
+    provider.reply = () => '{"stars": 4}';
+    answer('{"stars": 1}');
+    await watched.settled(1);
+    await watched.send({});
+    await watched.settled(2);
+    provider.reply = () => passes;
+    expect((await server.client.runs.stats({ project: watched.project })).scores).toMatchObject([
+      { name: "stars", mean: 4 },
+      { name: "stars (before change 1)", mean: 1 },
+    ]);
+  });
+
   test("after kill -9 during ingest and scoring, every acknowledged run is there with exactly one score from each rule", async () => {
     const code = await watch(server, seen);
     const judged = await watch(server, judge(), { project: code.project });

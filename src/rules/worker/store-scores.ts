@@ -32,10 +32,11 @@ function feedbackOf({ rule, version, run, outcome }: Finished): NewFeedback[] {
     few_shot_corrections: seen.map(({ correction }) => correction),
   };
   const details = seen.length > 0 ? stringifyJson({ metadata }) : null;
-  return outcome.scores.map(({ key, score, value, comment }) => ({
+  return outcome.scores.map(({ key, keyVersion, score, value, comment }) => ({
     runId: run.id,
     traceId: run.traceId,
     key,
+    keyVersion,
     score,
     value: value === undefined ? null : stringifyJson(value),
     comment,

@@ -138,7 +138,7 @@ test("a falling score and falling coverage each open an incident, which leads to
   await addWebhook(page, "/quality");
   await button("Save alert").click();
   await textOf(rowsOf(page, "Incidents")).toMatch(
-    /Open.*Mean score of "correct" is 0\.\d+ .*below 0.8.*Sent/s,
+    /Open.*Mean score of "correct" from "helpdesk" is 0\.\d+ .*below 0.8.*Sent/s,
   );
   await button("Send a test").click();
   const [opened, tested] = await receiver.received("/quality", 2);
@@ -157,7 +157,9 @@ test("a falling score and falling coverage each open an incident, which leads to
   await begin("coverage", "Coverage");
   await field("Threshold (%)").fill("90");
   await button("Save alert").click();
-  await textOf(rowsOf(page, "Incidents")).toMatch(/Open.*Coverage of "correct" is 6\d.*below 90%/s);
+  await textOf(rowsOf(page, "Incidents")).toMatch(
+    /Open.*Coverage of "correct" from "helpdesk" is 6\d.*below 90%/s,
+  );
   await page.goto("/alerts");
   await countOf(rowsOf(page, "Alerts").filter({ hasText: "Firing" })).toBe(2);
 });

@@ -8,7 +8,7 @@ import { costUnitsPerDollar } from "../lib/money.ts";
 import { second } from "../lib/time.ts";
 import { whereRuns } from "../runs/query/find.ts";
 import { compileSelection } from "../runs/query/selection.ts";
-import { scoreOfRun } from "../runs/query/stats.ts";
+import { latencyOfRun, scoreOfRun } from "../runs/query/stats.ts";
 import type { Target } from "./watch.ts";
 
 export interface RunValues {
@@ -31,7 +31,7 @@ export async function runValues({ db, workspace }: Scope, { watch, project }: Ta
     score: sql`(select avg(feedback.score) ${scores} and feedback.key_version = ${keyVersion})`,
     coverage: sql`case when runs.end_time is null then null when exists (select 1 ${scores}) then 1 else 0 end`,
     errors: sql`case when runs.error is not null then 1 when runs.end_time is not null then 0 end`,
-    latency: sql`(runs.end_time - runs.start_time) / ${sql.raw(`${second}.0`)}`,
+    latency: sql`${sql.raw(latencyOfRun)} / ${sql.raw(`${second}.0`)}`,
     cost: sql`coalesce(runs.total_cost, case when coalesce(runs.unpriced_calls, 0) = 0 then 0 end) / ${sql.raw(`${costUnitsPerDollar}.0`)}`,
   };
   const filter = parseFilter(watch.filter);

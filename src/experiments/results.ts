@@ -8,6 +8,7 @@ import type { SeriesOf } from "../feedback/series.ts";
 import type { FeedbackRow } from "../feedback/tables.ts";
 import { groupBy } from "../lib/collections.ts";
 import type { Status } from "../rules/tables.ts";
+import { latencyOfRun } from "../runs/query/stats.ts";
 import { countQueued, type Experiment, expectedExamples } from "./experiments.ts";
 import { readSummaryScores, type SummaryScore } from "./summaries/scores.ts";
 
@@ -54,10 +55,9 @@ export async function loadResults(scope: Scope, dataset: Dataset, experiment: Ex
   const queued = await countQueued(scope, experiment);
   const roots = sql`runs.project = ${experiment.serial} and runs.is_root = 1`;
   const [runs, scores, unscored, expected, summaries] = await Promise.all([
-    // The JS SDK adds microseconds to starts only, so a very quick run seems to end before it began.
     sql<Attempt>`
       select id, example_id, case when error is null then 0 else 1 end as failed,
-        case when end_time < start_time then 0 else end_time - start_time end as latency,
+        ${sql.raw(latencyOfRun)} as latency,
         case when coalesce(unpriced_calls, 0) = 0 then total_cost end as cost
       from runs where ${roots} and example_id || '' is not null order by start_time`.execute(read),
     sql<AttemptScore>`

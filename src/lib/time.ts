@@ -47,3 +47,17 @@ export const startOfDay = (time: number): number => Math.floor(time / day) * day
 export const startOfWeek = (time: number): number => Math.floor((time + 3 * day) / week) * week - 3 * day;
 
 export const formatDate = (time: number): string => formatTime(time).slice(0, 10);
+
+/** Never below 0: the JS SDK adds microseconds to starts only, so a very quick run seems to end before it began. */
+export const latencyOf = ({
+  startTime,
+  endTime,
+}: {
+  startTime: number;
+  endTime: number | null;
+}): number | null => (endTime === null ? null : Math.max(0, endTime - startTime));
+
+export function latencySeconds(run: { startTime: number; endTime: number | null }): number | null {
+  const latency = latencyOf(run);
+  return latency === null ? null : latency / second;
+}

@@ -32,6 +32,14 @@ describe.each(databases)("trees on %s", (database) => {
     expect(stats).toMatchObject({ run_count: 15, total_tokens: input + output, total_cost: root.total_cost });
   });
 
+  test("a run that seems to end before it began took no time, and keeps its times", async () => {
+    const [start_time, end_time] = ["2026-03-01T10:00:00.000001Z", "2026-03-01T10:00:00.000000Z"];
+    const run = makeRun({ session_name: "instant", start_time, end_time });
+    await server.call("POST", "/runs", run);
+    expect(await server.call("POST", "/runs/stats", { trace: run.id })).toMatchObject({ latency_p50: 0 });
+    expect(await server.sdk.readRun(run.id)).toMatchObject({ start_time, end_time });
+  });
+
   test("any order and batching gives the same tree and totals, with or without trace ids", async () => {
     const node = fc.record({
       parent: fc.nat(),

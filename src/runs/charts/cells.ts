@@ -4,7 +4,7 @@ import type { Sql } from "../../db/tables.ts";
 import { type Tally, tallyScores } from "../../feedback/tally.ts";
 import { groupBy } from "../../lib/collections.ts";
 import { sumTotals } from "../query/grouping.ts";
-import { scoreOfRun } from "../query/stats.ts";
+import { latencyOfRun, scoreOfRun } from "../query/stats.ts";
 import { type Totals, totalNames } from "../tables.ts";
 
 export interface Cell extends Totals {
@@ -37,7 +37,7 @@ export async function measureCells(
   const start = sql`(start_time - (start_time - ${first}) % ${length})`;
   const [{ rows }, tallies] = await Promise.all([
     sql<Omit<Cell, "latencies" | "scores"> & { bin: number | null; highest: number }>`
-      select ${start} as start, member_of, ${latencyBin} as bin, max(end_time - start_time) as highest,
+      select ${start} as start, member_of, ${latencyBin} as bin, max(${sql.raw(latencyOfRun)}) as highest,
         count(*) as count, count(error) as errors, ${sumTotals(rootsOnly)}
       from ${runs} as runs group by 1, 2, 3`.execute(handle),
     tallyScores(handle, {

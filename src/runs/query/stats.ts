@@ -84,7 +84,8 @@ function countRuns(where: Condition): RawBuilder<RunStats> {
     from runs where ${where}`;
 }
 
-export const latencyOfRun = "end_time - start_time";
+/** As `latencyOf` works it out. */
+export const latencyOfRun = "(case when end_time < start_time then 0 else end_time - start_time end)";
 
 export interface Percentiles {
   p50: number | null;

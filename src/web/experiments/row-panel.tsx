@@ -1,7 +1,7 @@
 import { ChevronDown, ChevronUp, ListTree } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { fieldsAsText } from "../../lib/fields-as-text.ts";
-import { formatTime } from "../../lib/time.ts";
+import { formatTime, latencyOf } from "../../lib/time.ts";
 import { useOperation } from "../frame/api.ts";
 import { Payload } from "../payloads/payload.tsx";
 import { Cost } from "../traces/run-parts.tsx";
@@ -127,7 +127,7 @@ function Side({
           {run && (
             <>
               <span className="muted">
-                {formatDuration(run.endTime && run.endTime - run.startTime)} · <Cost usage={run.usage} />
+                {formatDuration(latencyOf(run))} · <Cost usage={run.usage} />
               </span>
               <Spacer />
               <Button size="small" icon={ListTree} onClick={() => onTrace(run.id)}>

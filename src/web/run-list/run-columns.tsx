@@ -1,7 +1,8 @@
 import { Link } from "@tanstack/react-router";
 import type { ReactNode } from "react";
 import { equals } from "../../lib/filter/write.ts";
-import { latencyOf, type Run } from "../traces/run.ts";
+import { latencyOf } from "../../lib/time.ts";
+import type { Run } from "../traces/run.ts";
 import { Cost, RunIcon, RunScore, RunStatus, Tokens } from "../traces/run-parts.tsx";
 import { Badge } from "../ui/badge.tsx";
 import { Preview } from "../ui/common-columns.tsx";

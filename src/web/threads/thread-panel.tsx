@@ -1,8 +1,9 @@
 import { ListTree } from "lucide-react";
 import type { ReactNode } from "react";
+import { latencyOf } from "../../lib/time.ts";
 import { usePages } from "../frame/use-pages.ts";
 import { Chat } from "../payloads/chat.tsx";
-import { latencyOf, type WholeRun } from "../traces/run.ts";
+import type { WholeRun } from "../traces/run.ts";
 import { Cost, RunScore, RunStatus } from "../traces/run-parts.tsx";
 import { Button } from "../ui/button.tsx";
 import { formatDuration } from "../ui/format.ts";

@@ -1,12 +1,13 @@
 import type { UseQueryResult } from "@tanstack/react-query";
 import { type ReactNode, useState } from "react";
+import { latencyOf } from "../../lib/time.ts";
 import { CopyButton } from "../ui/copy-button.tsx";
 import { formatDuration } from "../ui/format.ts";
 import { Content, Fact, Facts, Row, Spacer } from "../ui/layout.tsx";
 import { QueryView } from "../ui/states.tsx";
 import { Tabs } from "../ui/tabs.tsx";
 import { Time } from "../ui/time.tsx";
-import { latencyOf, type Run, type WholeRun } from "./run.ts";
+import type { Run, WholeRun } from "./run.ts";
 import { Cost, RunIcon, RunStatus, Tokens, tokenBreakdown } from "./run-parts.tsx";
 import { type RunTab, runTabs } from "./run-tabs.tsx";
 import styles from "./trace.module.css";

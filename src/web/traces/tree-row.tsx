@@ -1,7 +1,8 @@
 import { ChevronRight } from "lucide-react";
 import type { CSSProperties, ReactNode } from "react";
+import { latencyOf } from "../../lib/time.ts";
 import { formatDuration, formatTokens } from "../ui/format.ts";
-import { latencyOf, type Run } from "./run.ts";
+import type { Run } from "./run.ts";
 import { RunIcon, RunScore } from "./run-parts.tsx";
 import styles from "./trace.module.css";
 import type { TreeNode } from "./tree.ts";

@@ -31,6 +31,7 @@ export function summarizeScores(tallies: Tally[], keys: ScoreKeys): ScoreSummary
         sum: totalOf(rows, "sum"),
         sumOfSquares: totalOf(rows, "sumOfSquares"),
         allZeroOrOne: totalOf(rows, "nonBinary") === 0,
+        repeated: totalOf(rows, "averaged") > 0,
       },
       { range: rangeOf(contract) },
     );

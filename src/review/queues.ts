@@ -72,7 +72,7 @@ export function blankQueue({ workspace }: Scope, id = newId()): Queue {
   };
 }
 
-/** A reviewer must never be offered an answer that its key refuses. */
+/** A reviewer must never be offered an answer that its key refuses, or that its judge could not give. */
 async function checkRubric({ db, workspace }: Scope, questions: Question[]): Promise<void> {
   const keys = await readScoreKeys(
     db.read,
@@ -80,10 +80,11 @@ async function checkRubric({ db, workspace }: Scope, questions: Question[]): Pro
     questions.map(({ key }) => key),
   );
   for (const question of questions) {
-    const contract = keys.binding(question.key);
+    const contract = keys.current(question.key);
+    if (!contract || contract.isRetired) continue;
     for (const { answer } of optionsOf(question, false)) {
-      const breach = contract && breachOf(contract, typeof answer === "number" ? answer : null, answer);
-      if (breach) throw invalid(breach);
+      const breach = breachOf(contract, typeof answer === "number" ? answer : null, answer);
+      if (breach) throw invalid(`${breach}. Ask on that scale, or under another key`);
     }
   }
 }

@@ -1,4 +1,5 @@
 import { afterAll, describe, expect, test } from "vitest";
+import { summarize } from "../../src/stats/summarize.ts";
 import { startFakeProvider } from "../support/fake-provider.ts";
 import { judge, passes, scoresOf, watch } from "../support/rules.ts";
 import { databases, useServer } from "../support/server.ts";
@@ -124,6 +125,67 @@ describe.each(databases)("judges against people on %s", (database) => {
     await server.client.rules.backfill({ rule: rule.id, from: 0, rescore: true });
     await expect.poll(async () => (await rate()).corrected?.isTestHalfOnly, { timeout: 30_000 }).toBe(true);
     expect((await rate()).corrected.n).toBeLessThan(70);
+  });
+
+  test("two reviewers of one run are one observation", async () => {
+    const project = "twice";
+    const runs = await sendRuns(server, project, 20);
+    const scores = async () => (await server.client.runs.stats({ project })).scores;
+    const labelEach = () =>
+      Promise.all(
+        runs.map((run, n) => label(server, run, "fine", { score: n % 2, value: n % 2 ? "y" : "n" })),
+      );
+    await labelEach();
+    const [once] = await scores();
+    await labelEach();
+    const [twice] = await scores();
+    expect(twice).toMatchObject({ n: 20, mean: 0.5, interval: once.interval });
+    expect(twice.labels.map(({ count }) => count)).toEqual([20, 20]);
+
+    await label(server, runs[0], "fine", { score: 1, value: "y" });
+    const means = runs.map((_, n) => (n === 0 ? [0, 0, 1] : n % 2));
+    const { mean, interval } = summarize(means);
+    expect(await scores()).toMatchObject([
+      {
+        n: 20,
+        mean: expect.closeTo(mean, 9),
+        interval: { low: expect.closeTo(interval.low, 9), high: expect.closeTo(interval.high, 9) },
+      },
+    ]);
+  });
+
+  test("repeating each example does not narrow a rate", async () => {
+    async function rateOf(repetitions) {
+      const project = `repeated ${repetitions}`;
+      const runs = await sendRuns(server, project, 24 * repetitions, (n) => ({
+        reference_example_id: stableId(9000 + (n % 24)),
+        outputs: { isGood: n % 3 > 0 },
+      }));
+      await Promise.all(runs.map((run, n) => label(server, run, "good", { score: n % 6 > 0 }, "api")));
+      const queue = (await server.client.queues.create({ name: project, rubric: [{ key: "good" }] })).id;
+      await server.client.queues.sample({ queue, project, size: runs.length, seed: 1 });
+      await reviewAll(server.client, queue, ({ runs }) => ({
+        answers: { good: Number(runs[0].outputs.isGood) },
+      }));
+      return (await server.client.judges.correctedRates({ project })).rates[0];
+    }
+    const [once, thrice] = [await rateOf(1), await rateOf(3)];
+    expect(thrice.corrected.n).toBe(72);
+    expect(thrice.corrected.interval.low).toBeCloseTo(once.corrected.interval.low);
+    expect(thrice.raw.interval.low).toBeLessThan(once.raw.interval.low + 0.02);
+  });
+
+  test("labels on another scale than the judge's are not asked for, and correct nothing", async () => {
+    const { runs, project } = await judged("scaled", 20);
+    await expect(
+      server.client.queues.create({ name: "stars", rubric: [{ key: "correct", type: "rating" }] }),
+    ).rejects.toThrow("another key");
+    const queue = (await server.client.queues.create({ name: "scaled" })).id;
+    await server.client.queues.sample({ queue, project, size: 20, seed: 1 });
+    await Promise.all(runs.map((run) => label(server, run, "correct", { score: 2 })));
+    expect((await server.client.judges.correctedRates({ project })).rates).toMatchObject([
+      { corrected: null, reason: expect.stringContaining("A person gave 2") },
+    ]);
   });
 
   test("a new judge is measured on labelled runs without storing a score", async () => {

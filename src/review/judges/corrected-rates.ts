@@ -7,7 +7,7 @@ import { getVersion } from "../../evaluators/versions.ts";
 import { rangeOf, readScoreKeys } from "../../feedback/keys.ts";
 import { intervalView } from "../../feedback/score-summary.ts";
 import { splitIntoSeries } from "../../feedback/series.ts";
-import { distinct, indexBy } from "../../lib/collections.ts";
+import { distinct, groupBy, indexBy } from "../../lib/collections.ts";
 import { micros } from "../../lib/schemas.ts";
 import { whereRuns } from "../../runs/query/find.ts";
 import { type SelectionInput, selectionInput, toSelection } from "../../runs/selection-input.ts";
@@ -27,7 +27,7 @@ const correction = figure.extend({
   isTestHalfOnly: z.boolean().describe("The judge may have been tuned on the other half"),
 });
 
-type Score = Rating & { score: number; startTime: number; endTime: number | null };
+type Score = Rating & { score: number; startTime: number; endTime: number | null; exampleId: string | null };
 type Attempt = { corrected: z.output<typeof correction>; covered: Score[] } | { reason: string };
 
 interface Evidence {
@@ -54,6 +54,11 @@ function isDrawnFrom(sample: Sample, wanted: SelectionInput): boolean {
   );
 }
 
+/** An example's repetitions are alike, so together they are one observation. */
+const unitOf = ({ exampleId, runId }: Score): string => exampleId ?? runId;
+const byUnit = (scores: Score[]): Score[][] => [...groupBy(scores, unitOf).values()];
+const judged = (unit: Score[]): number[] => unit.map(({ score }) => score);
+
 function correctBy(sample: Sample, { scores, labels, range, writtenAt, seen }: Evidence): Attempt {
   const { from = -Infinity, to = Infinity }: SelectionInput = JSON.parse(sample.criteria);
   const covered = scores.filter(
@@ -75,10 +80,20 @@ function correctBy(sample: Sample, { scores, labels, range, writtenAt, seen }: E
     return {
       reason: `It takes ${leastLabels} labels from the random sample${isTestHalfOnly ? "'s test half, since the judge has changed or learnt from the labels" : ""}, and there are ${labelled.length}${gap < 0 ? ". Draw a larger one." : " before the first run that is not reviewed. Finish the queue."}`,
     };
-  const taken = new Set(labelled);
+  const stray = labelled.flatMap(humanScores).find((score) => score < range.min || score > range.max);
+  if (stray !== undefined)
+    return {
+      reason: `A person gave ${stray}, and the judge scores from ${range.min} to ${range.max}. Ask reviewers on the judge's scale.`,
+    };
+  const taken = new Set(labelled.map(unitOf));
   const { estimate, interval, lambda } = correctedMean({
-    labelled: labelled.map((score) => ({ human: meanOf(humanScores(score)), judge: score.score })),
-    unlabelled: covered.flatMap((score) => (taken.has(score) ? [] : score.score)),
+    labelled: byUnit(labelled).map((unit) => ({
+      human: meanOf(unit.map(humanScores).map(meanOf)),
+      judge: meanOf(judged(unit)),
+    })),
+    unlabelled: byUnit(covered.filter((score) => !taken.has(unitOf(score))))
+      .map(judged)
+      .map(meanOf),
     range,
     randomSample: true,
   });
@@ -161,7 +176,7 @@ export const correctedRates = operation({
     if (keys.length === 0) return { rates: [] };
     const [rows, contracts, samples] = await Promise.all([
       ratings(context)
-        .select(["runs.startTime", "runs.endTime", "keyVersion"])
+        .select(["runs.startTime", "runs.endTime", "runs.exampleId", "keyVersion"])
         .where(await whereRuns(db.read, workspace, selection))
         .where("key", "in", keys)
         .where("source", "!=", "human")
@@ -189,10 +204,8 @@ export const correctedRates = operation({
         covered: scores,
         ...(await attempt(context, input, samples, { scores, labels }, range)),
       };
-      const { mean, interval, n } = summarize(
-        result.covered.map(({ score }) => score),
-        { range },
-      );
+      const { mean, interval } = summarize(byUnit(result.covered).map(judged), { range });
+      const n = result.covered.length;
       return {
         key,
         name,

@@ -2,6 +2,7 @@ import { z } from "zod";
 import type { Context } from "../access/context.ts";
 import { getEvaluator } from "../evaluators/evaluators.ts";
 import { distinct } from "../lib/collections.ts";
+import { formatDollars } from "../lib/money.ts";
 import { reference } from "../lib/schemas.ts";
 import { startBackfill } from "../rules/backfill.ts";
 import { findRules } from "../rules/rules.ts";
@@ -54,15 +55,23 @@ export async function rateChoices(
     ...input,
     samplingRate: 1,
   });
+  // Without traffic to go by, a judge would seem to be free.
+  const lacksTraffic = weeklyRuns === 0 && usdPerRun !== null && usdPerRun > 0;
   const choices = distinct([1, 0.5, 0.1, 0.01, asked])
     .sort((a, b) => b - a)
     .map((samplingRate) => ({
       samplingRate,
       weeklyRuns: Math.round(weeklyRuns * samplingRate),
-      weeklyUsd: usdPerRun === null ? null : usdPerRun * weeklyRuns * samplingRate,
+      weeklyUsd: usdPerRun === null || lacksTraffic ? null : usdPerRun * weeklyRuns * samplingRate,
       isSuggested: samplingRate === 1,
     }));
-  return { choices, whyUnknown, warnings };
+  return {
+    choices,
+    whyUnknown: lacksTraffic
+      ? `No trace is from the last week, so there is no weekly cost to show. Each trace costs about ${formatDollars(usdPerRun)}.`
+      : whyUnknown,
+    warnings,
+  };
 }
 
 /** Attaching again, after a revision, changes the same rule and scores the recent traces anew. */

@@ -45,7 +45,8 @@ export function codeIdeas(
     answer && {
       id: "answered",
       measures: "Whether the user got an answer at all",
-      scoring: "1 for an answer; 0 if it is empty, absent or a refusal in English",
+      scoring:
+        "1 for an answer; 0 if it is empty, absent or a refusal in English; no score for another kind of output",
       fields: read,
       rationale: `${where} Empty replies and refusals raise no error, so nothing else counts them.`,
       fit: 4 + mentions(/refus|empty|blank|no answer/i),

@@ -26,7 +26,10 @@ REFUSALS = r"\b(i (do not|don.t) know|i (cannot|can.t|am unable to|.m unable to|
 ${readsField(path)}
 
 def perform_eval(run, example=None):
-    text = (text_of(run.get("outputs")) or "").strip()
+    outputs = run.get("outputs") or {}
+    if isinstance(outputs, dict) and str(FIELD[0]) not in outputs and any(outputs.values()):
+        return ${result(key, "None", '"It returned something, but no answer field to check."')}
+    text = (text_of(outputs) or "").strip()
     refusal = re.search(REFUSALS, text, re.IGNORECASE)
     comment = f"It declines: {refusal.group()}" if refusal else "It answers." if text else "The answer is empty or absent."
     return ${result(key, "bool(text) and not refusal", "comment")}

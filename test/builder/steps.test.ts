@@ -1,7 +1,7 @@
 import { afterAll, describe, expect, test } from "vitest";
 import { startFakeProvider } from "../support/fake-provider.ts";
 import { hasReferenceData, readReference, readReferenceLines } from "../support/reference-data.ts";
-import { python, scoresOf } from "../support/rules.ts";
+import { judge, python, scoresOf } from "../support/rules.ts";
 import { makeRun } from "../support/runs.ts";
 import { databases, useServer } from "../support/server.ts";
 import { until } from "../support/until.ts";
@@ -177,6 +177,33 @@ describe("proposals and tests", () => {
     expect(edgeCases.filter(({ status }) => status === "failed")).toEqual([]);
   });
 
+  test("an output of another kind is not counted as no answer", async () => {
+    await send(
+      "mixed",
+      { outputs: { answer: "Fine" } },
+      { outputs: { answer: "" } },
+      { outputs: { answer: "Good" } },
+      { outputs: { vector: [0.5] } },
+    );
+    const { proposals } = await server.client.builder.propose({
+      project: "mixed",
+      quality: "It never refuses",
+    });
+    const { results } = await server.client.builder.test({ plan: proposals[0].plan });
+    expect(results.map(({ scores }) => scores[0]?.score ?? null).sort()).toEqual([0, 1, 1, null]);
+  });
+
+  test("a judge is not called free when no trace is recent", async () => {
+    const long = Date.now() - 30 * 86_400_000;
+    await send("dormant", { outputs: { answer: "Fine" }, start_time: long, end_time: long + 1 });
+    const { choices, whyUnknown } = await server.client.builder.rates({
+      project: "dormant",
+      definition: judge(),
+    });
+    expect(choices[0]).toMatchObject({ weeklyRuns: 0, weeklyUsd: null });
+    expect(whyUnknown).toContain("Each trace costs about $");
+  });
+
   const captures = [
     "langsmith-genres-revenue.jsonl",
     "langsmith-albums-tracks.jsonl",
@@ -241,10 +268,12 @@ describe("proposals and tests", () => {
       expect(review.ledger.scored).toBeGreaterThan(0);
 
       await load(file, 1);
+      // Vercel's has two embeddings and an object among its roots, which hold no answer to score.
+      const scorable = traces - (file.startsWith("vercel") ? 3 : 0);
       await until(
         async () =>
           (await server.client.rules.status({ rule: review.rule.id })).scored >=
-          review.ledger.scored + traces,
+          review.ledger.scored + scorable,
       );
     },
   );

@@ -61,6 +61,7 @@ export async function runScripted(client: Client, options: NewOptions): Promise<
       name: plan.name,
       definition: plan.definition,
     });
+    for (const warning of [rates.whyUnknown, ...rates.warnings]) if (warning) say(printable(warning));
     say(
       `Sampling rates:\n${rates.choices.map((choice) => `  ${describeRate(choice)}`).join("\n")}\n\nNothing was made. To create and attach it, add --yes and --rate.`,
     );

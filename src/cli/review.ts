@@ -34,9 +34,15 @@ function figuresText({ n, figures, reason }: Pick<Report, "n" | "figures" | "rea
   return `Agreement ${estimate(agreement, agreementInterval)}, kappa ${estimate(kappa.value, kappa.interval)}${ofRatings}, n = ${n}`;
 }
 
+const halvesText = ({ test, tuning }: Report["labelled"]): string =>
+  test + tuning === 0
+    ? "Nobody has labelled a run under this key. Check its spelling, or give people's key with --human-key."
+    : `Labelled runs: ${test} in the test half, which is measured unless --half says otherwise, and ${tuning} in the tuning half.`;
+
 const reportText = (report: Report): string =>
   [
     figuresText(report),
+    halvesText(report.labelled),
     table(
       ["People \\ judge", ...report.labels],
       report.cells.map((row, index) => [report.labels[index] ?? "", ...row.map((runs) => runs.length)]),

@@ -1,10 +1,19 @@
 import { type SelectQueryBuilder, sql } from "kysely";
 import type { Context } from "../access/context.ts";
 import type { Tables } from "../db/tables.ts";
-import type { Queue } from "./tables.ts";
+import { notFound } from "../lib/errors.ts";
+import type { Item, Queue } from "./tables.ts";
 
 export const itemStatuses = ["mine", "others", "complete"] as const;
 export type ItemStatus = (typeof itemStatuses)[number];
+
+export const getItem = ({ db, workspace }: Context, id: string): Promise<Item> =>
+  db.read
+    .selectFrom("reviewItems")
+    .selectAll()
+    .where("id", "=", id)
+    .where("workspace", "=", workspace)
+    .executeTakeFirstOrThrow(() => notFound(`Review item ${id}`));
 
 /** `mine` are open and lack the caller's review, and `others` have it. "open" is both. */
 export function itemsIn(

@@ -11,6 +11,7 @@ import { conflict, invalid, notFound, RequestError } from "../lib/errors.ts";
 import { id, jsonObjectText } from "../lib/schemas.ts";
 import { nowMicros } from "../lib/time.ts";
 import { isSwapped } from "./blind.ts";
+import { getItem } from "./items.ts";
 import { completeItems, publish, withdraw } from "./publish.ts";
 import { getQueue, lockQueue, rubricOf } from "./queues.ts";
 import { blankReview, hasRoom } from "./reserve.ts";
@@ -18,7 +19,7 @@ import { answer, toLabels } from "./rubric.ts";
 import type { Item, Queue, Review } from "./tables.ts";
 
 /** Whoever was once handed an item may answer it, however late: a label is never thrown away. */
-function store(context: Context, item: Item, given: Partial<Review>): Promise<void> {
+export function store(context: Context, item: Item, given: Partial<Review>): Promise<void> {
   const { db, workspace, actor } = context;
   return db.write(async (tx) => {
     const queue = await lockQueue(tx, item.queueId);
@@ -99,12 +100,7 @@ export const submit = operation({
       .describe("Why the corrected output made no example. The review is stored all the same"),
   }),
   async handler(context, { answers, note, correctedOutput = null, ...input }) {
-    const item = await context.db.read
-      .selectFrom("reviewItems")
-      .selectAll()
-      .where("id", "=", input.item)
-      .where("workspace", "=", context.workspace)
-      .executeTakeFirstOrThrow(() => notFound(`Review item ${input.item}`));
+    const item = await getItem(context, input.item);
     const queue = await getQueue(context, item.queueId);
     const pair = item.kind === "pair" ? { isSwapped: isSwapped(item, context.actor.id) } : null;
     if (pair && correctedOutput) throw invalid("A pair has no output to correct");

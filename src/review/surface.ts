@@ -6,6 +6,7 @@ import { report } from "./judges/report.ts";
 import { tryDraft } from "./judges/try-draft.ts";
 import { itemEndpoints } from "./langsmith/items.ts";
 import { queueEndpoints } from "./langsmith/queues.ts";
+import { reviewEndpoints } from "./langsmith/reviews.ts";
 import { queueOperations, reviewOperations } from "./operations.ts";
 
 export const review = {
@@ -14,6 +15,6 @@ export const review = {
     reviews: reviewOperations,
     judges: { report, tryDraft, correct, correctedRates },
   },
-  endpoints: [...queueEndpoints, ...itemEndpoints],
+  endpoints: [...queueEndpoints, ...itemEndpoints, ...reviewEndpoints],
   jobs: { addToReviewQueue: { run: addToReviewQueue } },
 } satisfies Surface;

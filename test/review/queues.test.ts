@@ -191,6 +191,7 @@ describe.each(databases)("review queues on %s", (database) => {
       name: "from ts",
       rubricItems: [{ feedback_key: "stars", score_descriptions: { 1: "Bad", 5: "Good" } }],
     });
+    expect(await sdk.createAnnotationQueue({ name: "bare" })).not.toHaveProperty("rubric_instructions");
     await expect(sdk.createAnnotationQueue({ name: "from ts" })).rejects.toThrow("already exists");
     await sdk.updateAnnotationQueue(id, { name: "renamed", rubricInstructions: "Be fair" });
     expect(await sdk.readAnnotationQueue(id)).toMatchObject({
@@ -217,6 +218,46 @@ describe.each(databases)("review queues on %s", (database) => {
     expect(await items.retrieveCount(id, { status: "all" })).toEqual({ count: 2 });
     await sdk.deleteAnnotationQueue(id);
     await expect(sdk.readAnnotationQueue(id)).rejects.toThrow("not found");
+  });
+
+  test("the SDK's items client places, completes and answers an item, blind until it is complete", async () => {
+    const runs = await sendRuns(server, "items", 2);
+    const rubric = [{ key: "sound" }];
+    const queue_id = (await server.client.queues.create({ name: "items", rubric, reviewersPerItem: 2 })).id;
+    const { items } = server.sdk.annotationQueues;
+    await items.create(queue_id, { items: runs.map(({ id }) => ({ run_id: id })) });
+    const item_id = (await collect(items.list(queue_id, { status: "needs_my_review" })))[1].id;
+    const { cursor, ...placement } = await items.retrievePlacement(item_id, { queue_id });
+    expect(placement).toEqual({ section: "needs_my_review", position: 1, item_type: "RUN" });
+    expect(idsOf(await collect(items.list(queue_id, { status: "needs_my_review", cursor })))).toEqual([
+      item_id,
+    ]);
+    const { added_at } = await items.update(item_id, { queue_id, added_at: "2026-03-01T00:00:00Z" });
+    expect(Date.parse(added_at)).toBe(Date.UTC(2026, 2));
+
+    await first.reviews.submit({ item: item_id, answers: { sound: 1 } });
+    const answer = (score) => items.setReview("sound", { queue_id, item_id, score });
+    await expect(items.retrieveReviews(item_id, { queue_id })).rejects.toThrow("not complete");
+    await expect(answer(0)).rejects.toThrow("Complete the item");
+    expect(await items.createStatus(item_id, { status: "completed" })).toMatchObject({ is_archived: true });
+    await expect(answer(3)).rejects.toThrow("takes one of");
+    expect(await answer(0)).toMatchObject({ state: "disagreed", answer: null });
+    await answer(1);
+    await items.createStatus(item_id, { status: "completed" });
+    expect(await items.retrieveReviews(item_id, { queue_id })).toMatchObject({
+      keys: [
+        {
+          state: "agreed",
+          answer: { score: 1 },
+          reviews: [{ answer: { score: 1 } }, { answer: { score: 1 } }],
+        },
+      ],
+    });
+    expect((await server.client.runs.stats({ project: "items" })).scores).toMatchObject([{ n: 1, mean: 1 }]);
+    await expect(items.setFinal("sound", { queue_id, item_id, score: 1 })).rejects.toThrow("majority");
+    await expect(
+      items.retrieveCount(queue_id, { status: "archived", agreement: "disagreed" }),
+    ).rejects.toThrow("not offered");
   });
 
   test("the Python SDK", async () => {

@@ -68,7 +68,7 @@ function categoryOf({ score, value }: Verdict, contract: KeyContract | undefined
   return typeof parsed === "string" ? parsed : (value as string);
 }
 
-function majorityOf(votes: string[]): string | null {
+export function majorityOf(votes: string[]): string | null {
   const [first, second] = [...groupBy(votes, String).values()].sort((a, b) => b.length - a.length);
   return first?.length === second?.length ? null : (first?.[0] ?? null);
 }

@@ -2,10 +2,10 @@ import { z } from "zod";
 import type { Context } from "../../access/context.ts";
 import { type Endpoint, endpoint } from "../../access/endpoint.ts";
 import { indexBy } from "../../lib/collections.ts";
-import { notFound } from "../../lib/errors.ts";
+import { conflict, notFound } from "../../lib/errors.ts";
 import type { JsonObject } from "../../lib/json.ts";
 import { limits } from "../../lib/limits.ts";
-import { id, offsetPaging } from "../../lib/schemas.ts";
+import { id, offsetPaging, wireTime } from "../../lib/schemas.ts";
 import { formatTime } from "../../lib/time.ts";
 import { toWireRuns } from "../../runs/langsmith/run-shape.ts";
 import { getProject, projectsOfRuns } from "../../runs/projects/projects.ts";
@@ -14,6 +14,7 @@ import { addItems, itemsOfRuns, itemsOfThreads, type NewItem } from "../fill.ts"
 import { countItems, itemsIn } from "../items.ts";
 import { getQueue, removeFromQueue } from "../queues.ts";
 import type { Item } from "../tables.ts";
+import { itemOfQueue, ofItem } from "./reviews.ts";
 
 const statuses = {
   needs_my_review: "mine",
@@ -25,7 +26,16 @@ const statuses = {
 
 const ofQueue = z.object({ queue: id });
 
+/** Ignoring a filter would give a wrong list or count. */
+const notOffered = z.never("this filter is not offered").optional();
+
 const inStatus = ofQueue.extend({
+  agreement: notOffered,
+  has_unresolved_keys: notOffered,
+  start_time: notOffered,
+  end_time: notOffered,
+  min_start_time: notOffered,
+  max_start_time: notOffered,
   status: z
     .enum(Object.keys(statuses) as (keyof typeof statuses)[])
     .optional()
@@ -184,6 +194,7 @@ export const itemEndpoints = [
     permission: "read",
     input: inStatus.extend({
       cursor: id.optional(),
+      direction: z.literal("forward", "only forward is offered").optional(),
       page_size: offsetPaging.limit,
       item_type: z.enum(["RUN", "THREAD"]).optional(),
     }),
@@ -198,6 +209,46 @@ export const itemEndpoints = [
         .limit(page_size)
         .execute();
       return { items: await toWireItems(context, items), next_cursor: items[page_size - 1]?.id ?? null };
+    },
+  }),
+  endpoint({
+    route: "PATCH /platform/annotation-queues/:queue/items/:item",
+    permission: "write",
+    input: ofItem.extend({ added_at: wireTime.nullish(), last_reviewed_time: wireTime.nullish() }),
+    async handler(context, input) {
+      const { item } = await itemOfQueue(context, input);
+      if (input.last_reviewed_time != null && item.completedAt === null)
+        throw conflict("This item is not complete, so it has no time of review to change");
+      const times = {
+        addedAt: input.added_at ?? item.addedAt,
+        completedAt: input.last_reviewed_time ?? undefined,
+      };
+      const changed = await context.db.write((tx) =>
+        tx.updateTable("reviewItems").set(times).where("id", "=", item.id).returningAll().execute(),
+      );
+      return (await toWireItems(context, changed))[0];
+    },
+  }),
+  endpoint({
+    route: "GET /platform/annotation-queues/:queue/items/:item/placement",
+    permission: "read",
+    input: ofItem,
+    async handler(context, input) {
+      const { queue, item } = await itemOfQueue(context, input);
+      const isMine = await itemsIn(context, queue, "mine")
+        .select("id")
+        .where("id", "=", item.id)
+        .executeTakeFirst();
+      const section = isMine
+        ? "needs_my_review"
+        : item.completedAt === null
+          ? "needs_others_review"
+          : "archived";
+      const before = await itemsIn(context, queue, statuses[section])
+        .select((eb) => [eb.fn.countAll<number>().as("position"), eb.fn.max("id").as("cursor")])
+        .where("id", "<", item.id)
+        .executeTakeFirstOrThrow();
+      return { ...before, section, item_type: item.kind === "thread" ? "THREAD" : "RUN" };
     },
   }),
   endpoint({

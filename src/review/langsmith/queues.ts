@@ -106,7 +106,11 @@ export const queueEndpoints = [
     route: "POST /annotation-queues",
     permission: "write",
     input: wireQueue.extend({ id: id.nullish(), name }),
-    handler: (context, input) => save(context, blankQueue(context, input.id ?? undefined), input),
+    // The SDKs expect unset instructions to be absent here, and null when the queue is read.
+    handler: async (context, input) => ({
+      ...(await save(context, blankQueue(context, input.id ?? undefined), input)),
+      rubric_instructions: input.rubric_instructions ?? undefined,
+    }),
   }),
   endpoint({
     route: "GET /annotation-queues",

@@ -229,21 +229,22 @@ describe.each(databases)("on %s", (database) => {
     expect(await incidentsOf(id)).toHaveLength(2);
   });
 
-  test.runIf(database === "postgres")("two servers open one incident, and tell it once", async () => {
-    const other = await Object.assign(new TestServer({ env }), { databaseUrl: server.databaseUrl }).start();
-    onTestFinished(() => other.dispose());
-    await sendTraffic(server, "shared", times(20, { error: "Timeout" }));
-    const { id } = await create("shared", { metric: "errors", project: "shared", threshold: 0.1 }, [
-      hook("shared"),
-    ]);
-    for (let round = 0; round < 30; round++)
-      await Promise.all([server, other].map(({ client }) => client.alerts.check({ alert: id })));
-    await check(id);
-    await until(async () => (await incidentsOf(id))[0].notices[0].status === "sent");
-    expect(await incidentsOf(id)).toHaveLength(1);
-    expect(receiver.at(at("shared"))).toHaveLength(1);
-    expect(other.process.output()).not.toMatch(/"level":[56]0/);
-  });
+  if (database === "postgres")
+    test("two servers open one incident, and tell it once", async () => {
+      const other = await Object.assign(new TestServer({ env }), { databaseUrl: server.databaseUrl }).start();
+      onTestFinished(() => other.dispose());
+      await sendTraffic(server, "shared", times(20, { error: "Timeout" }));
+      const { id } = await create("shared", { metric: "errors", project: "shared", threshold: 0.1 }, [
+        hook("shared"),
+      ]);
+      for (let round = 0; round < 30; round++)
+        await Promise.all([server, other].map(({ client }) => client.alerts.check({ alert: id })));
+      await check(id);
+      await until(async () => (await incidentsOf(id))[0].notices[0].status === "sent");
+      expect(await incidentsOf(id)).toHaveLength(1);
+      expect(receiver.at(at("shared"))).toHaveLength(1);
+      expect(other.process.output()).not.toMatch(/"level":[56]0/);
+    });
 });
 
 function held() {

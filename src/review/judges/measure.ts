@@ -138,15 +138,23 @@ export function measure(runs: Judged[], contract: KeyContract | undefined): Meas
 
 export const betweenReviewers = z.array(measurement.extend({ names: z.array(z.string()) }));
 
+type Person = Pick<Rating, "sourceId" | "sourceName">;
+
+/** Two people are listed by name, and namesakes by id. */
+const placeOf = ({ sourceId, sourceName }: Person): string => `${sourceName} ${sourceId}`;
+
 /** For each two people who labelled the same runs. */
 export function measureReviewers(
-  labels: Iterable<[string, (Verdict & Pick<Rating, "sourceId" | "sourceName">)[]]>,
+  labels: Iterable<[string, (Verdict & Person)[]]>,
   contract: KeyContract | undefined,
 ): z.output<typeof betweenReviewers> {
   const shared = [...labels].flatMap(([runId, all]) =>
     all.flatMap((first) =>
       all.flatMap((second) =>
-        first.sourceId && second.sourceId && first.sourceId < second.sourceId
+        first.sourceId &&
+        second.sourceId &&
+        first.sourceId !== second.sourceId &&
+        placeOf(first) < placeOf(second)
           ? {
               runId,
               people: [first],

@@ -21,7 +21,7 @@ export function itemsIn(
   queue: Queue,
   status?: ItemStatus | "open",
 ): SelectQueryBuilder<Tables, "reviewItems", object> {
-  const all = db.read.selectFrom("reviewItems").where("queueId", "=", queue.id);
+  const all = db.read.selectFrom("reviewItems").where("reviewItems.queueId", "=", queue.id);
   if (!status) return all;
   if (status === "complete") return all.where("completedAt", "is not", null);
   const open = all.where("completedAt", "is", null);

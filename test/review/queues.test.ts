@@ -260,6 +260,35 @@ describe.each(databases)("review queues on %s", (database) => {
     ).rejects.toThrow("not offered");
   });
 
+  test("the JS SDK fills a queue from an experiment, exports it and empties it", async () => {
+    const { sdk } = server;
+    const queues = sdk.annotationQueues;
+    const dataset = await sdk.createDataset("whole");
+    const experiment = await sdk.createProject({ projectName: "whole", referenceDatasetId: dataset.id });
+    const runs = await sendRuns(server, "whole", 3);
+    const { id: queue_id } = await server.client.queues.create({ name: "whole", rubric: [{ key: "whole" }] });
+    const populate = (project) => queues.populate({ queue_id, session_ids: [project.id] });
+    await expect(populate(await sdk.createProject({ projectName: "live" }))).rejects.toThrow(
+      "not an experiment",
+    );
+    expect([await populate(experiment), await populate(experiment)]).toEqual([{ added: 3 }, { added: 0 }]);
+    expect(idsOf(await queues.retrieveQueues(runs[0].id))).toEqual([queue_id]);
+
+    const [answered, passed, open] = await queues.runs.list(queue_id);
+    await first.reviews.submit({ item: answered.queue_run_id, answers: { whole: 1 }, note: "Fine" });
+    await queues.createRunStatus(passed.queue_run_id, { status: "completed" });
+    await queues.runs.update(passed.queue_run_id, { queue_id, last_reviewed_time: "2020-01-01T00:00:00Z" });
+    expect(idsOf(await queues.runs.list(queue_id, { archived: true }))).toEqual([answered.id, passed.id]);
+    expect(await queues.export(queue_id, { start_time: "2021-01-01T00:00:00Z" })).toMatchObject([
+      { run_id: answered.id, keys: [{ key: "whole", answer: { score: 1 } }], notes: ["Fine"] },
+    ]);
+
+    expect(await queues.runs.deleteAll(queue_id, {})).toEqual({ removed: 0 });
+    await queues.runs.deleteAll(queue_id, { delete_all: true, exclude_run_ids: [open.id] });
+    expect(await queues.retrieveTotalSize(queue_id)).toEqual({ size: 1 });
+    expect(await queues.retrieveQueues(answered.id)).toEqual([]);
+  });
+
   test("the Python SDK", async () => {
     const args = idsOf(await sendRuns(server, "py", 3));
     expect(await runPython(server, "review.py", { args })).toMatchObject({

@@ -96,14 +96,18 @@ export function mapVariables(bindings: Binding[], subject: Subject): JsonObject 
       return [variable, readPath(values.get(root), steps, root)];
     } catch (error) {
       if (error instanceof MissingPath)
-        error.message = `"${variable}" is mapped to ${path}, but ${error.message}`;
+        error.message = `"${variable}" is mapped to ${path}, but ${error.message}${cause(root, subject)}`;
       throw error;
     }
   });
   return Object.fromEntries(entries);
 }
 
-function absence(root: string, { run, example }: Subject): string {
+function absence(root: string, { example }: Subject): string {
   if (root === "reference") return example ? "the example has no outputs" : "the run has no example";
-  return `the run has no ${root}${run.error === null ? "" : `, as it failed: ${run.error}`}`;
+  return `the run has no ${root}`;
 }
+
+/** The Python SDK gives a failed run the outputs `{"output": null}`, which alone would blame the mapping. */
+const cause = (root: string, { run }: Subject): string =>
+  root === "outputs" && run.error !== null ? `, as it failed: ${run.error}` : "";

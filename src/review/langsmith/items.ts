@@ -160,8 +160,9 @@ export const itemEndpoints = [
   endpoint({
     route: "GET /annotation-queues/:queue/runs",
     permission: "read",
-    input: inStatus.extend(offsetPaging),
-    handler: (context, input) => listRuns(context, input, input.offset, input.limit),
+    input: inStatus.extend({ ...offsetPaging, archived: z.stringbool().optional() }),
+    handler: (context, { archived, offset, limit, ...input }) =>
+      listRuns(context, archived ? { ...input, status: "complete" } : input, offset, limit),
   }),
   endpoint({
     route: "GET /annotation-queues/:queue/run/:index",
@@ -211,24 +212,31 @@ export const itemEndpoints = [
       return { items: await toWireItems(context, items), next_cursor: items[page_size - 1]?.id ?? null };
     },
   }),
-  endpoint({
-    route: "PATCH /platform/annotation-queues/:queue/items/:item",
-    permission: "write",
-    input: ofItem.extend({ added_at: wireTime.nullish(), last_reviewed_time: wireTime.nullish() }),
-    async handler(context, input) {
-      const { item } = await itemOfQueue(context, input);
-      if (input.last_reviewed_time != null && item.completedAt === null)
-        throw conflict("This item is not complete, so it has no time of review to change");
-      const times = {
-        addedAt: input.added_at ?? item.addedAt,
-        completedAt: input.last_reviewed_time ?? undefined,
-      };
-      const changed = await context.db.write((tx) =>
-        tx.updateTable("reviewItems").set(times).where("id", "=", item.id).returningAll().execute(),
-      );
-      return (await toWireItems(context, changed))[0];
-    },
-  }),
+  ...(
+    [
+      "PATCH /platform/annotation-queues/:queue/items/:item",
+      "PATCH /annotation-queues/:queue/runs/:item",
+    ] as const
+  ).map((route) =>
+    endpoint({
+      route,
+      permission: "write",
+      input: ofItem.extend({ added_at: wireTime.nullish(), last_reviewed_time: wireTime.nullish() }),
+      async handler(context, input) {
+        const { item } = await itemOfQueue(context, input);
+        if (input.last_reviewed_time != null && item.completedAt === null)
+          throw conflict("This item is not complete, so it has no time of review to change");
+        const times = {
+          addedAt: input.added_at ?? item.addedAt,
+          completedAt: input.last_reviewed_time ?? undefined,
+        };
+        const changed = await context.db.write((tx) =>
+          tx.updateTable("reviewItems").set(times).where("id", "=", item.id).returningAll().execute(),
+        );
+        return (await toWireItems(context, changed))[0];
+      },
+    }),
+  ),
   endpoint({
     route: "GET /platform/annotation-queues/:queue/items/:item/placement",
     permission: "read",

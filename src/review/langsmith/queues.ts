@@ -135,6 +135,27 @@ export const queueEndpoints = [
     handler: async (context, { queue }) => toWireQueue(context, await getQueue(context, queue)),
   }),
   endpoint({
+    route: "GET /annotation-queues/:run/queues",
+    permission: "read",
+    input: z.object({ run: id }),
+    async handler(context, { run }) {
+      const queues = await listQueues(context);
+      const holding = await context.db.read
+        .selectFrom("reviewItems")
+        .select("queueId")
+        .where(
+          "queueId",
+          "in",
+          queues.map(({ id }) => id),
+        )
+        .where((eb) => eb.or([eb("runId", "=", run), eb("otherRunId", "=", run)]))
+        .execute();
+      return queues
+        .filter(({ id }) => holding.some(({ queueId }) => queueId === id))
+        .map((queue) => toWireQueue(context, queue));
+    },
+  }),
+  endpoint({
     route: "PATCH /annotation-queues/:queue",
     permission: "write",
     input: wireQueue.extend({ queue: id }),

@@ -41,7 +41,7 @@ function visibleReviews({ db, actor }: Context, item: Item): Promise<Review[]> {
 const ownReview = async (context: Context, item: Item): Promise<Review | undefined> =>
   (await visibleReviews(context, item)).find(({ reviewerId }) => reviewerId === context.actor.id);
 
-function toWireKey(key: string, all: Review[]): JsonObject {
+export function toWireKey(key: string, all: Review[]): JsonObject {
   const reviews = all.flatMap((review) =>
     labelsOf(review)
       .filter((label) => label.key === key)
@@ -56,23 +56,27 @@ function toWireKey(key: string, all: Review[]): JsonObject {
 }
 
 export const reviewEndpoints = [
-  endpoint({
-    route: "POST /platform/annotation-queues/items/:item/status",
-    permission: "review",
-    input: z.object({ item: id, status: z.enum(["viewed", "completed"]).nullish() }),
-    async handler(context, { item: itemId, status = null }) {
-      const item = await getItem(context, itemId);
-      const own = await ownReview(context, item);
-      if (own && status === null)
-        throw conflict("A completed review cannot be reopened. Change its answers instead");
-      if (!own && status === "completed") await store(context, item, {});
-      return {
-        queue_item_id: itemId,
-        status,
-        is_archived: (await getItem(context, itemId)).completedAt !== null,
-      };
-    },
-  }),
+  ...(
+    ["POST /platform/annotation-queues/items/:item/status", "POST /annotation-queues/status/:item"] as const
+  ).map((route) =>
+    endpoint({
+      route,
+      permission: "review",
+      input: z.object({ item: id, status: z.enum(["viewed", "completed"]).nullish() }),
+      async handler(context, { item: itemId, status = null }) {
+        const item = await getItem(context, itemId);
+        const own = await ownReview(context, item);
+        if (own && status === null)
+          throw conflict("A completed review cannot be reopened. Change its answers instead");
+        if (!own && status === "completed") await store(context, item, {});
+        return {
+          queue_item_id: itemId,
+          status,
+          is_archived: (await getItem(context, itemId)).completedAt !== null,
+        };
+      },
+    }),
+  ),
   endpoint({
     route: "GET /platform/annotation-queues/:queue/items/:item/reviews",
     permission: "read",

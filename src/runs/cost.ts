@@ -34,12 +34,12 @@ function priceOf(
   prices: readonly PriceOverride[],
 ): { inputUsd: number; outputUsd: number } | null {
   const model = run.model ?? usage.model;
-  // Every call has an input. Without its count, a total or an output alone would give too low a cost.
-  if (!model || usage.input === undefined) return null;
+  // A bare total cannot be priced: input and output cost different amounts.
+  if (!model || usage.isGarbled || (usage.input ?? usage.output) === undefined) return null;
   return costOf(
     { provider: run.provider, model, at: run.startTime ?? 0 },
     {
-      inputTokens: usage.input,
+      inputTokens: usage.input ?? 0,
       outputTokens: usage.output ?? 0,
       cacheReadTokens: usage.cacheRead ?? 0,
       cacheWriteTokens: usage.cacheWrite ?? 0,

@@ -14,6 +14,8 @@ export interface Usage {
   inputCost?: number;
   outputCost?: number;
   totalCost?: number;
+  /** A count was given and cannot be read, so a price for the rest would be too low. */
+  isGarbled?: true;
   /** The model that the reply names. */
   model?: string;
 }
@@ -67,12 +69,13 @@ function readUsage(block: unknown, rank: number): Usage | null {
   const outputDetails = asObject(
     block.output_token_details ?? block.completion_tokens_details ?? block.output_tokens_details,
   );
+  const input = block.input_tokens ?? block.prompt_tokens ?? block.promptTokens ?? block.promptTokenCount;
+  const output =
+    block.output_tokens ?? block.completion_tokens ?? block.completionTokens ?? block.candidatesTokenCount;
   const usage: Usage = {
     rank,
-    input: tokens(block.input_tokens ?? block.prompt_tokens ?? block.promptTokens ?? block.promptTokenCount),
-    output: tokens(
-      block.output_tokens ?? block.completion_tokens ?? block.completionTokens ?? block.candidatesTokenCount,
-    ),
+    input: tokens(input),
+    output: tokens(output),
     total: tokens(block.total_tokens ?? block.totalTokens ?? block.totalTokenCount),
     cacheRead: tokens(
       inputDetails.cache_read ??
@@ -86,6 +89,7 @@ function readUsage(block: unknown, rank: number): Usage | null {
     outputCost: dollars(block.output_cost),
     totalCost: dollars(block.total_cost),
   };
+  if ([input, output].some((count) => count != null && tokens(count) === undefined)) usage.isGarbled = true;
 
   const cached = (usage.cacheRead ?? 0) + (usage.cacheWrite ?? 0);
   // Anthropic leaves cached tokens out of the input. So does anyone whose figures add up in no other way.
@@ -93,9 +97,9 @@ function readUsage(block: unknown, rank: number): Usage | null {
     "input_tokens" in block &&
     !("input_token_details" in block) &&
     ("cache_read_input_tokens" in block || "cache_creation_input_tokens" in block);
-  const isApart = (input: number): boolean =>
-    cached > input ||
-    (!("thoughtsTokenCount" in block) && usage.total === input + cached + (usage.output ?? 0));
+  const isApart = (given: number): boolean =>
+    cached > given ||
+    (!("thoughtsTokenCount" in block) && usage.total === given + cached + (usage.output ?? 0));
   if (usage.input !== undefined && (isAnthropic || isApart(usage.input))) usage.input += cached;
   // Gemini leaves thinking out of the output.
   if ("thoughtsTokenCount" in block) usage.output = (usage.output ?? 0) + (usage.reasoning ?? 0);

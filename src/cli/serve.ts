@@ -1,5 +1,6 @@
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
+import { setFlagsFromString } from "node:v8";
 import { type Command, InvalidArgumentError, Option } from "commander";
 import { defaultDataDirectory, keyFile } from "../lib/data-directory.ts";
 import type { RunningServer } from "../server/start.ts";
@@ -49,6 +50,8 @@ export async function serve(
   }
   // Traces hold customers' conversations: no file of ours is for other users of this machine.
   process.umask(0o077);
+  // Our own threads fill the cores, so spreading each small collection over more costs a tenth of ingest's CPU.
+  setFlagsFromString("--no-parallel-scavenge");
   const dataDirectory = resolve(data);
   // Loaded only here, so that other commands start quickly.
   const { startServer } = await import("../server/start.ts");

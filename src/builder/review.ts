@@ -61,8 +61,9 @@ export async function review(
       findings: [],
     };
 
-  const [status, { evaluations }, { resolved }] = await Promise.all([
-    ledgerOperations.status.handler(context, { rule: attached.id }),
+  // First, so that a settled review has its scores.
+  const status = await ledgerOperations.status.handler(context, { rule: attached.id });
+  const [{ evaluations }, { resolved }] = await Promise.all([
     ledgerOperations.evaluations.handler(context, { rule: attached.id, limit: shownScores }),
     getVersion(context, evaluator.versionId),
   ]);

@@ -61,12 +61,13 @@ export const ledgerOperations = {
     async handler(context, input) {
       const rule = await getRule(context, input.rule, { evenIfDeleted: true });
       const span = await spanOf(context, rule, input);
-      const [ledger, spend, view, problems, backfills] = await Promise.all([
+      // First, so that the ledger holds every run of a backfill that is reported as done.
+      const backfills = await viewBackfills(context, rule, 5);
+      const [ledger, spend, view, problems] = await Promise.all([
         readLedger(context.db.read, span),
         readSpend(context, { accounts: [rule.id], from: input.from && startOfDay(input.from), to: input.to }),
         viewRule(context, rule),
         recentProblems(context.db.read, span),
-        viewBackfills(context, rule, 5),
       ]);
       const { cost, unmeteredCalls } = addUp(spend);
       return { ...ledger, spendUsd: toDollars(cost), unmeteredCalls, rule: view, problems, backfills };

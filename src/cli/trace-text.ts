@@ -3,7 +3,7 @@ import { chunksOf, groupBy } from "../lib/collections.ts";
 import { stringifyJson } from "../lib/json.ts";
 import { formatDollars } from "../lib/money.ts";
 import { clip, counted } from "../lib/text.ts";
-import { formatTime, latencySeconds } from "../lib/time.ts";
+import { formatTime, latencyOf, toSeconds } from "../lib/time.ts";
 import type { RunDetail, RunSummary } from "../runs/views.ts";
 import { printable, table } from "./output.ts";
 import type { ImportTotals } from "./trace-files.ts";
@@ -21,7 +21,7 @@ function measures({ status, startTime, endTime, usage, scores }: RunSummary): (s
   );
   return [
     status,
-    latencySeconds({ startTime, endTime })?.toFixed(2).concat(" s") ?? null,
+    toSeconds(latencyOf({ startTime, endTime }))?.toFixed(2).concat(" s") ?? null,
     usage.totalTokens,
     cost.filter(Boolean).join(" + ") || null,
     scored.join(" ") || null,

@@ -57,7 +57,5 @@ export const latencyOf = ({
   endTime: number | null;
 }): number | null => (endTime === null ? null : Math.max(0, endTime - startTime));
 
-export function latencySeconds(run: { startTime: number; endTime: number | null }): number | null {
-  const latency = latencyOf(run);
-  return latency === null ? null : latency / second;
-}
+export const toSeconds = (micros: number | null | undefined): number | null =>
+  micros == null ? null : micros / second;

@@ -103,35 +103,8 @@ export const evaluationView = z.object({
   finishedAt: micros.nullable(),
 });
 
-export function viewEvaluation(row: Evaluation): z.output<typeof evaluationView> {
-  const {
-    runId,
-    threadId,
-    status,
-    fault,
-    reason,
-    log,
-    revision,
-    attempts,
-    versionId,
-    evaluatorRunId,
-    finishedAt,
-  } = row;
-  return {
-    runId,
-    threadId,
-    status,
-    fault,
-    reason,
-    log,
-    revision,
-    attempts,
-    versionId,
-    evaluatorRunId,
-    costUsd: toDollars(row.cost),
-    finishedAt,
-  };
-}
+export const viewEvaluation = (row: Evaluation): z.output<typeof evaluationView> =>
+  evaluationView.parse({ ...row, costUsd: toDollars(row.cost) });
 
 export const backfillView = z.object({
   id: z.string(),

@@ -6,7 +6,7 @@ import type { FeedbackRow } from "../../feedback/tables.ts";
 import { distinct, groupBy } from "../../lib/collections.ts";
 import { parseJson, RawJson } from "../../lib/json.ts";
 import { toDollars } from "../../lib/money.ts";
-import { formatTime, latencySeconds } from "../../lib/time.ts";
+import { formatTime, latencyOf, toSeconds } from "../../lib/time.ts";
 import { experimentVersion } from "../../runs/projects/experiment-version.ts";
 import { scanRuns } from "../../runs/query/find.ts";
 import { oldestFirst } from "../../runs/query/order.ts";
@@ -26,7 +26,7 @@ interface Row extends PayloadTexts {
 const facts: Record<string, (row: Row) => unknown> = {
   error: ({ error }) => error && parseJson(error),
   start_time_utc: ({ run }) => formatTime(run.startTime),
-  latency_seconds: ({ run }) => latencySeconds(run),
+  latency_seconds: ({ run }) => toSeconds(latencyOf(run)),
   total_tokens: ({ run }) => run.totalTokens,
   cost_usd: ({ run }) => {
     const cost = toDollars(run.totalCost);

@@ -2,20 +2,20 @@ import { endpoint } from "../../access/endpoint.ts";
 import { toWireFeedbackStats } from "../../feedback/langsmith/shape.ts";
 import type { JsonObject } from "../../lib/json.ts";
 import { id, name, offsetPaging, wireTime } from "../../lib/schemas.ts";
-import { formatTime } from "../../lib/time.ts";
+import { formatTime, toSeconds } from "../../lib/time.ts";
 import { findGroups, type Group } from "../groups/groups.ts";
 import { findThreads, type Thread } from "../groups/threads.ts";
 import { type Grouping, groupFilter } from "../query/grouping.ts";
 import { fromWireFilters, projectSerials, wireFilters } from "./run-query.ts";
-import { seconds, toWireTotals } from "./run-shape.ts";
+import { toWireTotals } from "./run-shape.ts";
 
 function toWireGroup(group: Group): JsonObject {
   return {
     count: group.count,
     min_start_time: formatTime(group.firstStartTime),
     max_start_time: formatTime(group.lastStartTime),
-    latency_p50: seconds(group.latency?.p50),
-    latency_p99: seconds(group.latency?.p99),
+    latency_p50: toSeconds(group.latency?.p50),
+    latency_p99: toSeconds(group.latency?.p99),
     feedback_stats: toWireFeedbackStats(group.scores),
     ...toWireTotals(group),
   };

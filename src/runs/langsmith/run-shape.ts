@@ -3,7 +3,7 @@ import { toWireFeedbackStats } from "../../feedback/langsmith/shape.ts";
 import { tallyOf } from "../../feedback/tally.ts";
 import { type JsonObject, rawJson } from "../../lib/json.ts";
 import { toDollars } from "../../lib/money.ts";
-import { formatTime, second } from "../../lib/time.ts";
+import { formatTime, toSeconds } from "../../lib/time.ts";
 import { type AttachmentView, attachmentsByRun, type Reader } from "../attachments.ts";
 import { projectsOfRuns } from "../projects/projects.ts";
 import type { RunStats } from "../query/stats.ts";
@@ -100,19 +100,16 @@ export function toWireTotals(totals: Totals): JsonObject {
   };
 }
 
-export const seconds = (micros: number | null | undefined): number | null =>
-  micros == null ? null : micros / second;
-
 export function toWireStats(stats: RunStats): JsonObject {
   const share = (count: number): number | null => (stats.count > 0 ? count / stats.count : null);
   return {
     run_count: stats.count,
     error_rate: share(stats.errors),
     streaming_rate: share(stats.streamed),
-    latency_p50: seconds(stats.latencyP50),
-    latency_p99: seconds(stats.latencyP99),
-    first_token_p50: seconds(stats.firstTokenP50),
-    first_token_p99: seconds(stats.firstTokenP99),
+    latency_p50: toSeconds(stats.latencyP50),
+    latency_p99: toSeconds(stats.latencyP99),
+    first_token_p50: toSeconds(stats.firstTokenP50),
+    first_token_p99: toSeconds(stats.firstTokenP99),
     median_tokens: stats.medianTokens,
     last_run_start_time: formatTime(stats.lastStartTime),
     feedback_stats: toWireFeedbackStats(stats.scores),

@@ -12,8 +12,8 @@ import {
 } from "recharts";
 import { formatIn } from "../../alerts/metrics.ts";
 import styles from "../dashboard/dashboard.module.css";
-import { axis } from "../dashboard/time-chart.tsx";
 import type { Output } from "../frame/api.ts";
+import { axis, intervalBand } from "../ui/chart-style.ts";
 import { formatTime } from "../ui/format.ts";
 
 type Replayed = Output<"alerts.replay">;
@@ -87,11 +87,8 @@ export function ReplayChart({ from, to, points, line, unit, incidents }: Replaye
       />
       <Area
         dataKey={({ interval }: Point) => interval && [interval.low, interval.high]}
-        stroke="none"
+        {...intervalBand}
         fill="var(--series-1)"
-        fillOpacity={0.13}
-        activeDot={false}
-        isAnimationActive={false}
       />
       <Line
         dataKey="value"

@@ -12,6 +12,7 @@ import {
   YAxis,
 } from "recharts";
 import { day } from "../../lib/time.ts";
+import { axis, intervalBand } from "../ui/chart-style.ts";
 import { formatCount, formatTime } from "../ui/format.ts";
 import styles from "./dashboard.module.css";
 import type { Measure, Point, Reading } from "./measures.tsx";
@@ -40,8 +41,6 @@ interface TimeChartProps {
 
 const date = new Intl.DateTimeFormat("en-US", { month: "short", day: "numeric" });
 const clock = new Intl.DateTimeFormat("en-US", { hour: "2-digit", minute: "2-digit", hourCycle: "h23" });
-export const axis = { tickLine: false, axisLine: false, tick: { fill: "var(--text-muted)", fontSize: 11 } };
-
 /** Drawn as a strip under the axis, which has room for one line's. */
 export const coverageOf = (lines: Line[]): Line["coverage"] =>
   lines.length === 1 ? lines[0]?.coverage : undefined;
@@ -127,15 +126,7 @@ export function TimeChart({ measure, lines, step, marks, onOpen }: TimeChartProp
       {lines
         .filter(({ interval }) => interval)
         .map((line) => (
-          <Area
-            key={`band-${line.id}`}
-            dataKey={bandOf(line)}
-            stroke="none"
-            fill={line.colour}
-            fillOpacity={0.13}
-            activeDot={false}
-            isAnimationActive={false}
-          />
+          <Area key={`band-${line.id}`} dataKey={bandOf(line)} {...intervalBand} fill={line.colour} />
         ))}
       {lines.map((line) =>
         measure.shape === "bars" ? (

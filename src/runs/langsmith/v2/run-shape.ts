@@ -1,6 +1,6 @@
 import { indexBy } from "../../../lib/collections.ts";
 import { type JsonObject, parseJson, stringifyJson } from "../../../lib/json.ts";
-import { latencySeconds } from "../../../lib/time.ts";
+import { latencyOf, toSeconds } from "../../../lib/time.ts";
 import type { Reader } from "../../attachments.ts";
 import { shareTokens, shareUrl } from "../../sharing/shares.ts";
 import type { Run } from "../../tables.ts";
@@ -33,7 +33,7 @@ export async function toV2Runs(context: Reader, runs: Run[], fields: string[]): 
       status: String(wire.status).toUpperCase(),
       project_id: wire.session_id,
       is_root: run.isRoot === 1,
-      latency_seconds: latencySeconds(run),
+      latency_seconds: toSeconds(latencyOf(run)),
       error_preview: run.error,
       metadata: fields.includes("metadata")
         ? ((parseJson(stringifyJson(wire.extra)) as JsonObject).metadata ?? {})

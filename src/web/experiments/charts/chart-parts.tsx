@@ -1,12 +1,11 @@
 import type { ReactNode } from "react";
 import type { YAxisProps } from "recharts";
 import dashboard from "../../dashboard/dashboard.module.css";
+import { axis } from "../../ui/chart-style.ts";
 import { formatNumber } from "../../ui/format.ts";
 import { colourOf, type Listed, metricNamed } from "../experiment.ts";
 import { Mean } from "../parts.tsx";
 import styles from "./charts.module.css";
-
-export const axis = { tickLine: false, axisLine: false, tick: { fill: "var(--text-muted)", fontSize: 11 } };
 
 export const scoreAxis: YAxisProps = {
   ...axis,

@@ -14,6 +14,7 @@ import {
   YAxis,
 } from "recharts";
 import { clip } from "../../../lib/text.ts";
+import { axis } from "../../ui/chart-style.ts";
 import { formatCost } from "../../ui/format.ts";
 import { Select } from "../../ui/input.tsx";
 import { Card, Content, Section } from "../../ui/layout.tsx";
@@ -29,7 +30,7 @@ import {
 } from "../experiment.ts";
 import { resultColumns } from "../experiment-columns.tsx";
 import shared from "../experiments.module.css";
-import { axis, PointReadout, Swatch, scoreAxis, scorePoints } from "./chart-parts.tsx";
+import { PointReadout, Swatch, scoreAxis, scorePoints } from "./chart-parts.tsx";
 import styles from "./charts.module.css";
 
 interface PlotProps {

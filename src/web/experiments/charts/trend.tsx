@@ -1,10 +1,11 @@
 import { type ReactNode, useState } from "react";
 import { Area, CartesianGrid, ComposedChart, Line, Tooltip, XAxis, YAxis } from "recharts";
+import { axis, intervalBand } from "../../ui/chart-style.ts";
 import { formatTime } from "../../ui/format.ts";
 import { Select } from "../../ui/input.tsx";
 import { Section } from "../../ui/layout.tsx";
 import { type Listed, scoreNames } from "../experiment.ts";
-import { axis, PointReadout, type ScorePoint, scoreAxis, scorePoints } from "./chart-parts.tsx";
+import { PointReadout, type ScorePoint, scoreAxis, scorePoints } from "./chart-parts.tsx";
 import styles from "./charts.module.css";
 
 /** A score across experiments, oldest first, with its interval as a band. */
@@ -48,11 +49,8 @@ export default function Trend({ experiments }: { experiments: Listed[] }): React
           />
           <Area
             dataKey={({ mean, reach }: ScorePoint) => [mean - reach[0], mean + reach[1]]}
-            stroke="none"
+            {...intervalBand}
             fill="var(--series-1)"
-            fillOpacity={0.13}
-            activeDot={false}
-            isAnimationActive={false}
           />
           <Line
             dataKey="mean"
